@@ -1,0 +1,23 @@
+"""Rows of unequal length, kept as one flat array and the offsets where the rows start."""
+
+import numpy as np
+
+
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
+    """[2, 0, 3] -> [0, 2, 2, 5]"""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Starts [10, 20] and sizes [2, 3] -> [10, 11, 20, 21, 22]"""
+    offsets = offsets_of(sizes)
+    places = np.repeat(starts - offsets[:-1], sizes)
+    places += np.arange(offsets[-1])
+    return places
+
+
+def row_numbers(offsets: np.ndarray) -> np.ndarray:
+    """[0, 2, 2, 5] -> [0, 0, 2, 2, 2]"""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))

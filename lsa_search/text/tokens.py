@@ -1,0 +1,75 @@
+"""Penn-style tokens, made without a Python call per token.
+
+Text is split at white space into chunks. Only the distinct chunks meet the regular expression;
+NumPy then expands them to the running text.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from lsa_search.ragged import offsets_of, ranges
+
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+# Accents and vowel signs belong to their word, but `\w` leaves them out.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e"
+_HAN = "\u4e00-\u9fff"
+_CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
+_LETTERS = rf"(?:[^\W_{_HAN}]++|[{_MARKS}{INVISIBLE}]++)"
+_TOKEN = re.compile(
+    rf"""
+      [A-Za-z]++(?=[,;:!?)"]|\.?$)(?!\.) | $\n       # the common case, and a chunk's end
+    | (?:[A-Za-z]\.){{2,6}}(?!\w) | (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Inc|Ltd|Corp|Co|vs|etc)\.(?!\w)
+    | (?i:can|won|shan|ain)['’][tT]\b                # halves of these would be other words
+    | [A-Za-z]{{1,6}}(?=[nN]['’][tT]\b) | {_CLITIC}
+    | [A-Za-z]\+\+ | [CFcf]\#(?!\w) | [A-Za-z]{{1,2}}&[A-Za-z]\b
+    | \d++(?:[.:]\d++|,\d{{3}}(?!\d))++{_LETTERS}*+
+    | {_LETTERS}++(?:(?:_++|(?!{_CLITIC})['’]){_LETTERS}++)*+
+    | [.!?]++ | -++ | _++ | \*++ | =++ | `` | '' | .
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Running text as numbers. A run (a paragraph, a title, a line) is a tagger's context."""
+
+    forms: list[str]  # the distinct tokens, as written
+    ids: np.ndarray  # (tokens,) int32: each token's place in `forms`
+    runs: np.ndarray  # (runs + 1,) int64: run i is ids[runs[i]:runs[i + 1]], and may be empty
+    glued: np.ndarray  # (tokens,) bool: no white space stands before the token
+
+    @classmethod
+    def from_words(cls, runs: Iterable[Iterable[str]]) -> "Tokens":
+        """Take runs that are already split into tokens."""
+        table = defaultdict[str, int](count().__next__)
+        ids: list[int] = []
+        ends = [0]
+        for words in runs:
+            ids += map(table.__getitem__, words)
+            ends.append(len(ids))
+        numbers = np.fromiter(ids, np.int32, len(ids))
+        return cls(list(table), numbers, np.array(ends, np.int64), np.zeros(len(ids), bool))
+
+
+def split_words(text: str) -> list[str]:
+    """The tokens of a short text. Joined, they are the text without its white space."""
+    return [token for chunk in text.split() for token in _TOKEN.findall(chunk)]
+
+
+def tokenize(runs: Iterable[str]) -> Tokens:
+    """The tokens of many texts; the same as `split_words` on each."""
+    chunks = Tokens.from_words(map(str.split, runs))
+    marked = Tokens.from_words([["\n"], _TOKEN.findall("\n".join([*chunks.forms, ""]))])
+    ends = np.flatnonzero(marked.ids == 0)  # chunk i's pieces lie between ends[i] and ends[i + 1]
+    sizes = (np.diff(ends) - 1)[chunks.ids]
+    starts = offsets_of(sizes)
+    glued = np.ones(starts[-1], bool)
+    glued[starts[:-1]] = False
+    ids = marked.ids[ranges(ends[chunks.ids] + 1, sizes)] - 1
+    return Tokens(marked.forms[1:], ids, starts[chunks.runs], glued)
