@@ -1,0 +1,137 @@
+"""Reading in two steps: the coordinator plans batches, and any process reads them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lsa_search.errors import SourceError
+from lsa_search.sources import limits
+from lsa_search.sources.decoding import describe
+from lsa_search.sources.dividing import divide
+from lsa_search.sources.document import Document
+from lsa_search.sources.formats import format_of, split_extensions
+from lsa_search.sources.listing import Skipped, SourceFile, source_file
+from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
+
+__all__ = ["Batch", "ReadOptions", "Reading", "plan_batches", "read_batch", "read_path"]
+
+# Costs are in bytes of plain text that take as long to index.
+_COST_OF_OPENING = 256
+_COST_OF_STARTING_A_PARSER = 8192
+_USUAL_EXPANSION = 4
+
+
+class Batch(NamedTuple):
+    parts: list[Part]
+    files: list[int]  # For each part, its file's position in the plan.
+    size: int  # Bytes on disk. The batches of a plan add up to its files' sizes.
+    options: ReadOptions
+
+
+class Reading(NamedTuple):
+    documents: list[Document]
+    files: list[int]  # For each document, its file's position in the plan.
+    skipped: list[Skipped]
+
+
+def plan_batches(
+    files: Sequence[SourceFile], options: ReadOptions, *, size: int
+) -> Iterator[Batch]:
+    """Batches that each take about as long to index as `size` bytes of text, in file order."""
+    parts: list[Part] = []
+    positions: list[int] = []
+    total_cost = total_size = 0
+    for position, file in enumerate(files):
+        for part, cost, size_on_disk in _weighed_parts(file, options, size):
+            if parts and total_cost + cost > size:
+                yield Batch(parts, positions, total_size, options)
+                parts, positions, total_cost, total_size = [], [], 0, 0
+            parts.append(part)
+            positions.append(position)
+            total_cost += cost
+            total_size += size_on_disk
+    if parts:
+        yield Batch(parts, positions, total_size, options)
+
+
+def read_batch(batch: Batch) -> Reading:
+    """The documents of a batch, and what could not be read. A bad file raises nothing."""
+    reading = Reading([], [], [])
+    for part, position in zip(batch.parts, batch.files, strict=True):
+        findings = _findings(part, batch.options)
+        documents = [found for found in findings if isinstance(found, Document)]
+        reading.documents.extend(documents)
+        reading.files.extend([position] * len(documents))
+        if len(documents) < len(findings):
+            faults = [found for found in findings if isinstance(found, Fault)]
+            reading.skipped.extend(Skipped(part.path, reason) for reason in _summarise(faults))
+        elif not findings and part.whole:
+            reading.skipped.append(Skipped(part.path, "has no text"))
+    return reading
+
+
+def read_path(path: str | os.PathLike[str], options: ReadOptions | None = None) -> list[Document]:
+    """All the documents of one file. Any fault in it raises SourceError."""
+    location = Path(path).absolute()
+    try:
+        file = source_file(str(location), location.name, location.stat())
+    except OSError as error:
+        raise SourceError(f"{path}: {describe(error)}.") from None
+    documents = []
+    for batch in plan_batches([file], options or ReadOptions(), size=limits.RECORD_BYTES):
+        reading = read_batch(batch)
+        if reading.skipped:
+            raise SourceError(f"{path}: {reading.skipped[0].reason}.")
+        documents += reading.documents
+    return documents
+
+
+def _weighed_parts(
+    file: SourceFile, options: ReadOptions, size: int
+) -> Iterator[tuple[Part, int, int]]:
+    """A file's parts, each with its cost and its share of the bytes on disk."""
+    kind = format_of(file.name)
+    length = file.size * (_USUAL_EXPANSION if split_extensions(file.name)[1] else 1)
+    if not kind.divisible or length <= min(size, limits.RECORD_BYTES):
+        opening = _COST_OF_STARTING_A_PARSER if kind.isolated else _COST_OF_OPENING
+        yield Part(file.path, file.name), kind.cost * (length + opening), file.size
+        return
+    parts = divide(file, options, size)
+    current, counted = next(parts), 0
+    for following in parts:
+        reach = min(current[1], file.size)
+        yield current[0], size, reach - counted
+        current, counted = following, reach
+    yield current[0], size, file.size - counted
+
+
+def _findings(part: Part, options: ReadOptions) -> list[Document | Fault]:
+    if part.fault:
+        return [part.fault]
+    if not format_of(part.name).isolated:
+        return read_part(part, options)
+    from lsa_search.sources.isolation import read_isolated
+
+    return read_isolated(part, options)
+
+
+def _summarise(faults: list[Fault]) -> list[str]:
+    """One reason for each kind of fault, with its first lines, and a count of any other kinds."""
+    lines_by_reason = defaultdict(list)
+    for line, reason in faults:
+        lines_by_reason[reason].append(line)
+    groups = list(lines_by_reason.items())
+    others = sorted(line for _, lines in groups[limits.REASONS_PER_PART :] for line in lines)
+    groups[limits.REASONS_PER_PART :] = [("cannot be read either", others)] if others else []
+    return [_located(reason, lines) for reason, lines in groups]
+
+
+def _located(reason: str, lines: list[int]) -> str:
+    if lines == [0]:
+        return reason
+    if len(lines) == 1:
+        return f"line {lines[0]} {reason}"
+    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
+    return f"each of lines {', '.join(map(str, lines[:3]))}{more} {reason}"

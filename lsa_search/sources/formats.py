@@ -1,0 +1,55 @@
+"""Which reader takes which file name. The readers themselves are imported on first use."""
+
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    """A kind of file.
+
+    `reader` names the module of this package that has its `read(part, options)`. The module of a
+    `divisible` format also has `find_divider(head, options)`. An `isolated` reader can crash or
+    take more than linear time, and runs in a child process. `cost` is the work that one byte on
+    disk takes, beside a byte of plain text.
+    """
+
+    reader: str
+    cost: int = 1
+    divisible: bool = False
+    isolated: bool = False
+
+
+PLAIN_TEXT = Format("plain_text")
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+
+_EXTENSIONS = {
+    PLAIN_TEXT: ".txt .text .rst .tex .adoc .asciidoc .org .pos .tagged",
+    Format("markdown"): ".md .markdown .mdown .mkd .mdx .rmd .qmd",
+    Format("html", isolated=True): ".html .htm .xhtml",
+    Format("pdf", cost=8, isolated=True): ".pdf",
+    Format("docx", cost=16, isolated=True): ".docx .docm",
+    Format("mail", cost=4, isolated=True): ".eml",
+    Format("mbox", divisible=True, isolated=True): ".mbox .mbx",
+    Format("tables", divisible=True): ".csv .tsv",
+    Format("json_records", divisible=True): ".json .jsonl .ndjson",
+    Format("conllu"): ".conllu",
+}
+FORMATS = {extension: kind for kind, names in _EXTENSIONS.items() for extension in names.split()}
+FORMATS[""] = PLAIN_TEXT
+
+
+def split_extensions(name: str) -> tuple[str, str]:
+    """The format's and the compression's extension in a posix path: (".jsonl", ".gz")."""
+    name = name[name.rfind("/") + 1 :].lower()
+    stem, dot, last = name.rpartition(".")
+    compression = ""
+    if dot + last in COMPRESSIONS:
+        compression, name = dot + last, stem
+        stem, dot, last = name.rpartition(".")
+    if name == "mbox":  # Apple Mail exports Inbox.mbox/mbox.
+        return ".mbox", compression
+    return (dot + last if dot else ""), compression
+
+
+def format_of(name: str) -> Format:
+    """A file of an unknown type gets this far only if the user asked for it: it is plain text."""
+    return FORMATS.get(split_extensions(name)[0], PLAIN_TEXT)
