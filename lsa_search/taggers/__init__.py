@@ -1,0 +1,32 @@
+"""Part-of-speech taggers behind one protocol. Each is imported only when it is asked for."""
+
+from functools import cache
+
+from lsa_search.errors import TaggerError
+from lsa_search.taggers.base import Tagger
+from lsa_search.taggers.capitals import CapitalsLowered
+
+__all__ = ["TAGGER_NAMES", "Tagger", "load_tagger"]
+
+TAGGER_NAMES = ("builtin", "brill", "flair")
+
+
+def load_tagger(name: str = "builtin", model: str | None = None) -> Tagger:
+    """The named tagger, loaded once per process. `model` is a flair model's name or path."""
+    if name not in TAGGER_NAMES:
+        raise TaggerError(f'No tagger is named "{name}". Choose from: {", ".join(TAGGER_NAMES)}.')
+    if model is not None and name != "flair":
+        raise TaggerError(f"The {name} tagger takes no model. Models are for: --tagger flair")
+    try:
+        return _load(name, model)
+    except (OSError, EOFError, ValueError) as error:
+        raise TaggerError(
+            f"The {name} tagger's data cannot be read: {error}. Install lsa-search again."
+        ) from error
+
+
+@cache
+def _load(name: str, model: str | None) -> Tagger:
+    from lsa_search.taggers.builtin.tagger import BuiltinTagger
+
+    return CapitalsLowered(BuiltinTagger.load())

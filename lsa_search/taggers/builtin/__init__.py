@@ -1,0 +1,1 @@
+"""The built-in tagger: a lexicon and two small networks, in NumPy."""

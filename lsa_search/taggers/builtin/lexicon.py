@@ -1,0 +1,46 @@
+"""What is known of a word before its neighbours are read.
+
+A profile is one of a few hundred typical mixtures of tags, such as "mostly NN, sometimes VB".
+A word has a profile for each way of writing it. A new word has those of its longest known ending.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsa_search.taggers.builtin.spelling import Spelling
+
+# Ways of writing a word. INITIAL is a capital that starts a sentence; CASELESS is any word in a
+# run without capitals, where a small letter is no evidence against a name.
+LOWER, TITLE, UPPER, INITIAL, CASELESS = range(5)
+CASES = 5
+
+PROFILES = 768
+BOUNDARY = 0  # the profile and the rank of the padding between runs
+RARE = 65535  # the rank of an ending
+OPEN = 255  # in place of a tag: the profile leaves a choice
+ENDING_SIZES = (5, 4, 3, 2, 1, 0)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    keys: np.ndarray  # (entries,) uint32, ascending: words and endings
+    ranks: np.ndarray  # (entries,) uint16: 1 is the commonest word
+    profiles: np.ndarray  # (entries, CASES) uint16
+    settled: np.ndarray  # (PROFILES,) uint8: the profile's only tag, or OPEN
+
+    def entries(self, spelling: Spelling) -> np.ndarray:
+        """Each form's entry. There is one for the empty ending of every shape."""
+        entries, missing = self._find(spelling.key)
+        for size in ENDING_SIZES:
+            if not len(missing):
+                break
+            entries[missing], still_missing = self._find(spelling[missing].ending(size))
+            missing = missing[still_missing]
+        return entries
+
+    def _find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(keys)  # binary search is several times faster on sorted keys
+        entries = np.empty(len(keys), np.intp)
+        entries[order] = np.searchsorted(self.keys[:-1], keys[order])
+        return entries, np.flatnonzero(self.keys[entries] != keys)

@@ -1,0 +1,118 @@
+"""Train the built-in tagger on EWT and the teacher's labels.
+
+python scripts/train_builtin.py DATA WORK        reads WORK/labels, writes the shipped weights
+"""
+
+import argparse
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from corpus import gold_corpus, labelled_corpus, with_whole_contractions
+from learn_lexicon import Vocabulary, frequency_ranks, stream_of
+from learn_network import learn_network, table_rows
+
+from lsa_search.taggers.builtin.features import careful_features, quick_features
+from lsa_search.taggers.builtin.lexicon import BOUNDARY, OPEN, PROFILES
+from lsa_search.taggers.builtin.tagger import WEIGHTS, BuiltinTagger, quick_pass
+from lsa_search.taggers.treebank import read_treebank
+from lsa_search.text.tags import TAGS, UNTAGGED
+
+FOLDS = 10
+GOLD_COPIES = 4
+PURITY = 0.985  # a profile is settled when one tag has this share of its held-out tokens
+CAREFUL_LEAD = 5.0  # nats: the careful network also learns from calls that are not so close
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: np.ndarray  # (tokens, features)
+    table_size: int
+    codes: np.ndarray
+    shares: np.ndarray
+
+
+def held_out_texts(gold, labelled, random):
+    """The lexicon of all text, and (corpus, stream) pairs that were each read without themselves.
+
+    The networks must meet unknown words, and known words with new tags, as they will in use.
+    """
+    vocabulary = Vocabulary.of([gold, labelled])
+    gold_folds = np.array_split(np.arange(len(gold)), FOLDS)  # in order: documents stay whole
+    labelled_folds = np.array_split(random.permutation(len(labelled)), FOLDS)
+    folds = [(gold[g], labelled[n]) for g, n in zip(gold_folds, labelled_folds, strict=True)]
+    counts = [sum(map(vocabulary.count, fold)) for fold in folds]
+    total = sum(counts)
+    ranks, centres = frequency_ranks(total), vocabulary.centres(total, random)
+    texts = []
+    for (gold_fold, labelled_fold), own in zip(folds, counts, strict=True):
+        others = sum(other for other in counts if other is not own)
+        lexicon = vocabulary.lexicon(others, own.sum(1) > 0, ranks, centres)
+        corpora = [gold_fold.varied(random, joined=0.3, lowered=0.15) for _ in range(GOLD_COPIES)]
+        corpora.append(labelled_fold.varied(random, joined=0.5, lowered=0.1))
+        texts += [(corpus, stream_of(corpus, lexicon)) for corpus in corpora]
+    return vocabulary.lexicon(total, True, ranks, centres), texts
+
+
+def settled_tags(texts):
+    counts = np.zeros((PROFILES, len(TAGS)))
+    for corpus, stream in texts:
+        np.add.at(counts, (stream.profiles[stream.is_token, None], corpus.codes), corpus.shares)
+    settled = np.where(counts.max(1) > PURITY * (counts.sum(1) + 0.5), counts.argmax(1), OPEN)
+    settled[BOUNDARY] = UNTAGGED
+    return settled.astype(np.uint8)
+
+
+def examples(texts, choose):
+    """`choose` gives the places of a stream to learn from, and their features."""
+    rows, codes, shares = [], [], []
+    for corpus, stream in texts:
+        places, features = choose(stream)
+        tokens = np.cumsum(stream.is_token)[places] - 1
+        part, table_size = table_rows(features)
+        rows.append(part)
+        codes.append(corpus.codes[tokens])
+        shares.append(corpus.shares[tokens])
+    return Examples(np.concatenate(rows), table_size, np.concatenate(codes), np.concatenate(shares))
+
+
+def train(gold, labelled, random):
+    lexicon, texts = held_out_texts(gold, labelled, random)
+    lexicon = replace(lexicon, settled=settled_tags(texts))
+
+    def open_tokens(stream):
+        places = np.flatnonzero(lexicon.settled[stream.profiles] == OPEN)
+        return places, quick_features(stream, places)
+
+    def close_calls(stream):
+        tags, places, leads = quick_pass(lexicon, quick, stream)
+        places = places[leads < CAREFUL_LEAD]
+        return places, careful_features(stream, tags, places)
+
+    quick = learn_network(examples(texts, open_tokens), random, width=64, epochs=3)
+    careful = learn_network(examples(texts, close_calls), random, width=128, epochs=4)
+    return BuiltinTagger(lexicon, quick, careful)
+
+
+def save(tagger, folder):
+    folder.mkdir(exist_ok=True)
+    for part, arrays in vars(tagger).items():
+        for field, array in vars(arrays).items():
+            np.save(folder / f"{part}.{field}.npy", array)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    options = parser.parse_args()
+    gold = gold_corpus(with_whole_contractions(read_treebank(options.data / "ewt/train.tsv")))
+    tagger = train(gold, labelled_corpus(options.work / "labels"), np.random.default_rng(0))
+    save(tagger, options.out)
+    dev = gold_corpus(read_treebank(options.data / "ewt/dev.tsv"))
+    print(f"EWT dev: {np.mean(tagger.tag(dev.tokens) == dev.codes[:, 0]):.2%}")
+
+
+if __name__ == "__main__":
+    main()
