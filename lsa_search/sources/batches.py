@@ -112,26 +112,26 @@ def _findings(part: Part, options: ReadOptions) -> list[Document | Fault]:
         return [part.fault]
     if not format_of(part.name).isolated:
         return read_part(part, options)
-    from lsa_search.sources.isolation import read_isolated
+    from lsa_search.sources.isolation import reader_process
 
-    return read_isolated(part, options)
+    return reader_process.read(part, options)
 
 
 def _summarise(faults: list[Fault]) -> list[str]:
-    """One reason for each kind of fault, with its first lines, and a count of any other kinds."""
-    lines_by_reason = defaultdict(list)
-    for line, reason in faults:
-        lines_by_reason[reason].append(line)
-    groups = list(lines_by_reason.items())
-    others = sorted(line for _, lines in groups[limits.REASONS_PER_PART :] for line in lines)
-    groups[limits.REASONS_PER_PART :] = [("cannot be read either", others)] if others else []
-    return [_located(reason, lines) for reason, lines in groups]
+    """One reason for each kind of fault, with its first places, and a count of any other kinds."""
+    kinds = defaultdict(list)
+    for reason, number, unit in faults:
+        kinds[reason, unit].append(number)
+    groups = list(kinds.items())
+    if rest := groups[limits.REASONS_PER_PART :]:
+        (_, unit), _ = rest[0]
+        others = sorted(number for _, numbers in rest for number in numbers)
+        groups[limits.REASONS_PER_PART :] = [(("cannot be read either", unit), others)]
+    return [_located(reason, unit, numbers) for (reason, unit), numbers in groups]
 
 
-def _located(reason: str, lines: list[int]) -> str:
-    if lines == [0]:
-        return reason
-    if len(lines) == 1:
-        return f"line {lines[0]} {reason}"
-    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
-    return f"each of lines {', '.join(map(str, lines[:3]))}{more} {reason}"
+def _located(reason: str, unit: str, numbers: list[int]) -> str:
+    if len(numbers) == 1:
+        return f"{unit} {numbers[0]} {reason}" if numbers[0] else reason
+    more = f" and {len(numbers) - 3:,} more" if len(numbers) > 3 else ""
+    return f"each of {unit}s {', '.join(map(str, numbers[:3]))}{more} {reason}"

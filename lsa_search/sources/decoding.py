@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from lsa_search.errors import SourceError
 from lsa_search.sources import limits
@@ -43,7 +43,7 @@ class Content:
         self.size = os.fstat(file.fileno()).st_size
         self.compressed = bool(compression)
         self.file = file
-        self._stream = import_module(COMPRESSIONS[compression]).open(file) if compression else file
+        self._stream: Any = compression and import_module(COMPRESSIONS[compression]).open(file)
         self._limit = max(limits.EXPANSION_ALLOWANCE, limits.EXPANSION_RATIO * self.size)
 
     def read(self, count: int) -> bytes:

@@ -21,13 +21,13 @@ def divide(file: SourceFile, options: ReadOptions, size: int) -> Iterator[tuple[
         with open_content(file.path) as content:
             window = _Window(content)
             window.fill(HEAD_BYTES)
-            divider = reader.find_divider(window.data[:HEAD_BYTES], options)
+            divider = reader.find_divider(window.data[:HEAD_BYTES], file.name, options)
             if divider is None:
                 yield whole, file.size
             else:
                 yield from _parts(whole._replace(header=divider.header), window, divider, size)
     except Exception as error:
-        yield whole._replace(fault=Fault(0, describe(error))), file.size
+        yield whole._replace(fault=Fault(describe(error))), file.size
 
 
 def whole_lines(data: bytes) -> int:
@@ -35,7 +35,7 @@ def whole_lines(data: bytes) -> int:
     return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
 
 
-def count_lines(data: bytes, stop: int) -> int:
+def _count_lines(data: bytes, stop: int) -> int:
     count = data.count(b"\n", 0, stop)
     if data.find(b"\r", 0, stop) >= 0:
         count += data.count(b"\r", 0, stop) - data.count(b"\r\n", 0, stop)
@@ -80,7 +80,7 @@ class _Window:
         self.data = b"".join(blocks)
 
     def advance(self, length: int) -> None:
-        self.line += count_lines(self.data, length)
+        self.line += _count_lines(self.data, length)
         self.offset += length
         self.data = self.data[length:]
 
@@ -121,12 +121,12 @@ def _parts(whole: Part, window: _Window, divider: Divider, size: int) -> Iterato
             continue
         else:
             reason = f"is over the limit of {limits.RECORD_BYTES // limits.MB} MB for a record"
-            part = part._replace(fault=Fault(window.line, reason))
+            part = part._replace(fault=Fault(reason, window.line))
             window.skip_record(divider.separator)
         yield part, window.reach
         wanted = size
     if window.error:
         unread = f"; nothing from line {window.line} on was read" if window.offset else ""
-        yield whole._replace(fault=Fault(0, describe(window.error) + unread)), window.reach
+        yield whole._replace(fault=Fault(describe(window.error) + unread)), window.reach
     elif not window.offset:
         yield whole, window.reach

@@ -7,9 +7,9 @@ class Format(NamedTuple):
     """A kind of file.
 
     `reader` names the module of this package that has its `read(part, options)`. The module of a
-    `divisible` format also has `find_divider(head, options)`. An `isolated` reader can crash or
-    take more than linear time, and runs in a child process. `cost` is the work that one byte on
-    disk takes, beside a byte of plain text.
+    `divisible` format also has `find_divider(head, name, options)`. An `isolated` reader can
+    crash or take more than linear time, and runs in a child process. `cost` is the work that one
+    byte on disk takes, beside a byte of plain text.
     """
 
     reader: str

@@ -181,12 +181,14 @@ def _with_unique_names(files: list[SourceFile]) -> list[SourceFile]:
     taken = {name for name, group in namesakes.items() if len(group) == 1}
     renamed = [group[0] for group in namesakes.values() if len(group) == 1]
     for group in (group for group in namesakes.values() if len(group) > 1):
-        paths = [Path(file.path).as_posix() for file in group]
-        start = os.path.commonprefix(paths).rfind("/") + 1
+        paths = [Path(file.path).parts for file in group]
+        shared = next(
+            at for at, names in enumerate(zip(*paths, strict=False)) if len(set(names)) > 1
+        )
         for file, path in zip(group, paths, strict=True):
-            name = _printable(path[start:])
+            name = _printable(Path(*path[shared:]).as_posix())
             if name in taken:
-                name = _printable(path)
+                name = _printable(Path(*path).as_posix())
             taken.add(name)
             renamed.append(file._replace(name=name))
     return renamed

@@ -28,10 +28,11 @@ class Header(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """A record that cannot be indexed, or with line 0 a whole file."""
+    """A record that cannot be indexed, or without a number a whole file."""
 
-    line: int
     reason: str
+    number: int = 0
+    unit: str = "line"
 
 
 class Part(NamedTuple):
@@ -96,4 +97,4 @@ def read_part(part: Part, options: ReadOptions) -> list[Document | Fault]:
 
 def failure(part: Part, reason: str) -> Fault:
     """The fault of a part as a whole."""
-    return Fault(0, reason if part.whole else f"the stretch from line {part.line} {reason}")
+    return Fault(reason if part.whole else f"the stretch from line {part.line} {reason}")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import Unreadable, one_line, with_line_feeds
 from lsa_search.sources.document import Document
-from lsa_search.sources.parts import Fault
+from lsa_search.sources.parts import ReadOptions
 
-# Names in their plain form (see `plain_name`), the preferred one first.
+# Names in their plain form (see `_plain_name`), the preferred one first.
 ID_NAMES = ("_id", "id", "docid", "documentid", "docno")
 TITLE_NAMES = ("title", "subject", "headline", "heading", "name")
 LABEL_NAMES = ("label", "category", "class")
@@ -34,29 +34,38 @@ class Fields(NamedTuple):
     date: int | None
 
 
-def plain_name(name: str) -> str:
+def _plain_name(name: str) -> str:
     """`Full Text`, `full_text` and `fullText` are one name; `_id` and `id` are two."""
     name = name.strip().casefold()
     return name if name == "_id" else _NOT_IN_NAMES.sub("", name)
 
 
-def given_names(option: str | None) -> list[str]:
-    return [plain_name(name) for name in (option, *option.split(","))] if option else []
+def _given_names(option: str | None) -> list[str]:
+    return [_plain_name(name) for name in (option, *option.split(","))] if option else []
+
+
+def is_text_name(name: str, options: ReadOptions) -> bool:
+    return _plain_name(name) in (_given_names(options.text_field) or TEXT_NAMES)
+
+
+def is_usual_name(name: str, options: ReadOptions) -> bool:
+    given = _given_names(options.text_field) + _given_names(options.id_field)
+    return _plain_name(name) in (*USUAL_NAMES, *given)
 
 
 @lru_cache(maxsize=256)
 def choose_fields(names: tuple[str, ...], text_field: str | None, id_field: str | None) -> Fields:
     """Which of a record's fields play which part. Raises Unreadable where that is not clear."""
-    plain = [plain_name(name) for name in names]
+    plain = [_plain_name(name) for name in names]
 
     def first(wanted: Sequence[str]) -> int | None:
         return next((plain.index(name) for name in wanted if name in plain), None)
 
-    identifier = first(given_names(id_field) or ID_NAMES)
+    identifier = first(_given_names(id_field) or ID_NAMES)
     if id_field and identifier is None:
         raise Unreadable(f'has no field "{id_field}" for --id-field, only {_listed(names)}')
     roles = identifier, first(TITLE_NAMES), first(LABEL_NAMES), first(DATE_NAMES)
-    wanted = given_names(text_field) or TEXT_NAMES
+    wanted = _given_names(text_field) or TEXT_NAMES
     texts = tuple(position for position, name in enumerate(plain) if name in wanted)
     if text_field and not texts:
         raise Unreadable(f'has no field "{text_field}" for --text-field, only {_listed(names)}')
@@ -70,8 +79,9 @@ def choose_fields(names: tuple[str, ...], text_field: str | None, id_field: str 
 
 
 def record_document(
-    values: Sequence[object], fields: Fields, *, default_id: str, line: int
-) -> Document | Fault:
+    values: Sequence[object], fields: Fields, file: str, number: int, *, by_line: bool = True
+) -> Document:
+    """The record that is line `number` of `file`, or unless `by_line` that item of its array."""
     texts, identifier, title_at, label_at, date_at = fields
     if len(texts) == 1:
         text = _as_text(values[texts[0]])
@@ -79,14 +89,14 @@ def record_document(
         text = _as_text(list(dict.fromkeys(_as_text(values[at]) for at in texts)))
     title = "" if title_at is None else " ".join(_as_text(values[title_at]).split())
     if not text and not title:
-        return Fault(line, "has no text")
+        raise Unreadable("has no text")
     return Document(
-        (identifier is not None and _as_name(values[identifier])) or default_id,
+        (identifier is not None and _as_name(values[identifier])) or f"{file}:{number}",
         text,
         title,
         "" if label_at is None else _as_name(values[label_at]),
         "" if date_at is None else unambiguous_date(_as_name(values[date_at])),
-        line,
+        number if by_line else 0,
     )
 
 

@@ -1,0 +1,49 @@
+"""CoNLL-U treebanks, as word_TAG text with a paragraph for each sentence."""
+
+import re
+
+from lsa_search.sources.decoding import Unreadable, decode
+from lsa_search.sources.document import Document
+from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token's range, or an empty node.
+
+
+def read(part: Part, options: ReadOptions) -> Findings:
+    if not options.pretagged:
+        raise Unreadable("is a treebank, which is read only with --tagger pretagged")
+    identifier, start = part.name, 1
+    sentences: list[list[str]] = [[]]
+    for number, line in enumerate(decode(part.read_bytes()).split("\n"), 1):
+        line = line.strip()
+        if not line:
+            sentences.append([])
+        elif found := _NEW_DOCUMENT.match(line):
+            yield from _document(identifier, sentences, start)
+            identifier = (found[1] or "").strip() or f"{part.name}:{number}"
+            sentences, start = [[]], number
+        elif not line.startswith("#"):
+            try:
+                sentences[-1] += _tagged_words(line.split("\t"))
+            except Unreadable as error:
+                yield Fault(str(error), number)
+    yield from _document(identifier, sentences, start)
+
+
+def _tagged_words(columns: list[str]) -> list[str]:
+    if len(columns) != 10:
+        raise Unreadable("does not have the 10 tab-separated columns of CoNLL-U")
+    position, form, _, _, tag = columns[:5]
+    if _NOT_A_WORD.fullmatch(position):
+        return []
+    if not position.isdigit() or not form.strip():
+        raise Unreadable("does not start with a word's number and the word")
+    if tag.strip() in ("", "_"):
+        raise Unreadable("has no tag in its fifth column, XPOS")
+    return [f"{word}_{tag.strip()}" for word in form.split()]
+
+
+def _document(identifier: str, sentences: list[list[str]], line: int) -> Findings:
+    if text := "\n\n".join(" ".join(words) for words in sentences if words):
+        yield Document(identifier, text, line=line)
