@@ -27,6 +27,14 @@ def load_tagger(name: str = "builtin", model: str | None = None) -> Tagger:
 
 @cache
 def _load(name: str, model: str | None) -> Tagger:
+    if name == "flair":
+        from lsa_search.taggers.flair import FlairTagger
+
+        return CapitalsLowered(FlairTagger.load(model))
+    if name == "brill":
+        from lsa_search.taggers.brill.tagger import BrillTagger
+
+        return CapitalsLowered(BrillTagger.load())
     from lsa_search.taggers.builtin.tagger import BuiltinTagger
 
     return CapitalsLowered(BuiltinTagger.load())

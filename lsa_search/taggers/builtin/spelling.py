@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from lsa_search.ragged import offsets_of
+from lsa_search.taggers.typography import PLAIN_MARKS
 from lsa_search.text.tokens import INVISIBLE
 
 # A shape is the union of these bits over a form's characters.
@@ -15,7 +16,6 @@ SHAPES = 1 << 7
 _CASELESS_BITS = DIGIT | HYPHEN | SYMBOL | FOREIGN
 _UNSEEN = 255
 
-_PLAIN = dict(zip("‘’‚′ʼ“”„«»‐‑−—―", "'''''\"\"\"\"\"---––", strict=True))
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -26,7 +26,7 @@ def _read(character: str) -> tuple[int, int]:
     category = unicodedata.category(character)
     if category[0] == "M" or character in INVISIBLE:
         return 0, _UNSEEN
-    plain = _PLAIN.get(character) or unicodedata.normalize("NFKD", character.lower())[0]
+    plain = PLAIN_MARKS.get(character) or unicodedata.normalize("NFKD", character.lower())[0]
     byte = ord(plain) if plain.isascii() else 128 + ord(plain) % 128
     if category[0] == "N":
         return ord("0"), DIGIT

@@ -7,6 +7,7 @@ import numpy as np
 from lsa_search.taggers.builtin import lexicon as cases
 from lsa_search.taggers.builtin.lexicon import BOUNDARY, CASES, Lexicon
 from lsa_search.taggers.builtin.spelling import CAPITAL, FIRST_CAPITAL, SMALL, Spelling
+from lsa_search.taggers.padding import pad_runs
 
 REACH = 4  # no feature looks further, so this much padding keeps runs apart
 
@@ -54,14 +55,10 @@ class Stream:
 
     @classmethod
     def of(cls, forms: Forms, token_ids: np.ndarray, run_sizes: np.ndarray) -> "Stream":
-        spans = np.full(2 * len(run_sizes) + 1, REACH)  # padding, run, padding ... padding
-        spans[1::2] = run_sizes
-        is_token = np.repeat(np.arange(len(spans)) % 2 == 1, spans)
-        ids = np.full(len(is_token), len(forms.case) - 1)
-        ids[is_token] = token_ids
+        ids, is_token = pad_runs(token_ids, run_sizes, width=REACH, filler=len(forms.case) - 1)
 
         case = forms.case.take(ids)
-        starts = np.cumsum(spans)[:-1:2]
+        starts = np.cumsum(run_sizes + REACH) - run_sizes
         capitals = np.flatnonzero(case)
         counts = np.diff(np.searchsorted(capitals, starts), append=len(capitals))
         styles = np.full(len(run_sizes), ORDINARY, np.uint8)

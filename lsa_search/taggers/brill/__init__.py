@@ -1,0 +1,1 @@
+"""Brill's transformation-based tagger, as Rishel et al. used it."""
