@@ -39,8 +39,8 @@ def describe(error: Exception) -> str:
 class Content:
     """The decompressed bytes of an open file."""
 
-    def __init__(self, file: BinaryIO, compression: str):
-        self.size = os.fstat(file.fileno()).st_size
+    def __init__(self, file: BinaryIO, size: int, compression: str):
+        self.size = size
         self.compressed = bool(compression)
         self.file = file
         self._stream: Any = compression and import_module(COMPRESSIONS[compression]).open(file)
@@ -70,10 +70,11 @@ class Content:
 def open_content(path: str | os.PathLike[str]) -> Iterator[Content]:
     descriptor = os.open(path, _OPEN_FLAGS)
     try:
-        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
             raise Unreadable(NOT_REGULAR)
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            yield Content(file, split_extensions(os.fspath(path))[1])
+            yield Content(file, status.st_size, split_extensions(os.fspath(path))[1])
     finally:
         os.close(descriptor)
 

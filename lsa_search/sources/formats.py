@@ -39,15 +39,14 @@ FORMATS[""] = PLAIN_TEXT
 
 def split_extensions(name: str) -> tuple[str, str]:
     """The format's and the compression's extension in a posix path: (".jsonl", ".gz")."""
-    name = name[name.rfind("/") + 1 :].lower()
-    stem, dot, last = name.rpartition(".")
-    compression = ""
-    if dot + last in COMPRESSIONS:
-        compression, name = dot + last, stem
-        stem, dot, last = name.rpartition(".")
-    if name == "mbox":  # Apple Mail exports Inbox.mbox/mbox.
-        return ".mbox", compression
-    return (dot + last if dot else ""), compression
+    dot = name.rfind(".")
+    extension = name[dot:].lower()
+    if extension in COMPRESSIONS:
+        return split_extensions(name[:dot])[0], extension
+    if dot >= 0 and "/" not in extension:
+        return extension, ""
+    # Apple Mail exports Inbox.mbox/mbox.
+    return ".mbox" if name.rpartition("/")[2] == "mbox" else "", ""
 
 
 def format_of(name: str) -> Format:

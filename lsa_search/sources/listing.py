@@ -19,6 +19,7 @@ class SourceFile(NamedTuple):
     name: str  # Relative to its source folder, unique in its listing, and always valid Unicode.
     size: int
     mtime_ns: int
+    ctime_ns: int = 0
 
 
 class Skipped(NamedTuple):
@@ -70,7 +71,9 @@ def read_file_list(path: str | os.PathLike[str]) -> list[str]:
 
 
 def source_file(path: str, name: str, status: os.stat_result) -> SourceFile:
-    return SourceFile(path, _printable(name), status.st_size, status.st_mtime_ns)
+    return SourceFile(
+        path, _printable(name), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    )
 
 
 class _Walk:

@@ -48,7 +48,7 @@ def _paragraphs(message: Message) -> Iterator[str]:
     if message.is_multipart():
         parts = [part for part in message.get_payload() if isinstance(part, Message)]
         if kind == "multipart/alternative":
-            yield _fullest(parts)
+            yield _preferred(parts)
             return
         for part in parts:
             if kind == "message/rfc822":
@@ -61,7 +61,7 @@ def _paragraphs(message: Message) -> Iterator[str]:
         yield _body(message)
 
 
-def _fullest(alternatives: list[Message]) -> str:
+def _preferred(alternatives: list[Message]) -> str:
     """The HTML version, as a mail program would choose: the plain one is often a mere notice."""
     for part in reversed(alternatives):
         if text := "\n\n".join(filter(None, _paragraphs(part))):

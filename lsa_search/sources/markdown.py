@@ -17,6 +17,7 @@ _FRONT_MATTER = re.compile(
 )
 _SETTING = re.compile(r"^(title|date)[ \t]*[:=](.*)", re.M | re.I)
 _HEADING = re.compile(r"\s*(?:#{1,6}[ \t]|[^\n]+\n=+[ \t]*(?:\n|$))")
+_CLOSING_MARKS = re.compile(r" #++$")
 
 _FENCED_CODE = re.compile(
     r"^[ \t]*(`{3,}+|~{3,}+)[^`\n]*+$(.*?)(?:^[ \t]*\1[`~]*+[ \t]*$|\Z)", re.S | re.M
@@ -33,14 +34,13 @@ _INLINE = re.compile(
     r"""(?=[\\`<!\[\]&*_~])(?:
         \\(?P<escaped>[!-/:-@\[-`{-~])
         | (?<!`)(?P<ticks>`{1,3}+)(?P<code>[^`\n]++)(?P=ticks)
-        | <!--.*?(?:-->|\Z)
-        | <(?P<unseen>script|style)\b.*?(?:</(?P=unseen)>|\Z)
+        | <!--(?:.*?-->|(?P<unclosed>.*))
+        | <(?P<unseen>script|style)\b(?:.*?</(?P=unseen)>|(?P<unended>.*))
         | <(?P<address>[a-z]++:[^\s<>]++|[^\s<>@]++@[^\s<>]++)>
         | </?(?P<tag>[a-z][a-z0-9]*+)(?:\s++[\w:-]++=[^<>]*+|\s*+/?)>
         | \[\^[^\[\]\s]++\]
-        | !?(?<!\w)\[(?=(?:[^\[\]]|\[[^\[\]]*+\])*+\][(\[])
-        | \](?P<target>\((?:[^()\n]|\([^()\n]*+\))*+\))
-        | \]\[(?!\d++\]\[)[^\[\]\n]*+\](?P<reference>)
+        | !?\[(?P<link>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)
+        | !?(?<![\w\]])\[(?P<reference>[^\[\]]++)\]\[[^\[\]\n]*+\]
         | (?P<entity>&\#?\w{1,32};)
         | (?<![\s*])\*{1,3}+(?!\d) | (?<![\d*])\*{1,3}+(?![\s*])
         | (?<!\w)_{1,3}+(?=[^\s_]) | (?<=[^\s_])_{1,3}+(?!\w)
@@ -60,7 +60,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
     text = _visible_text(source)
     title = settings.get("title", "").lstrip(">|-")
     if not title and _HEADING.match(source.lstrip()):
-        title = text.lstrip().partition("\n")[0].rstrip("# \t")
+        title = _CLOSING_MARKS.sub("", text.lstrip().partition("\n")[0].rstrip())
     if title or text.strip():
         date = unambiguous_date(settings.get("date", ""))
         yield Document(part.name, text, one_line(title), date=date, line=1, layout="lines")
@@ -77,6 +77,10 @@ def _visible_text(source: str) -> str:
 
 
 def _visible_part(markup: re.Match[str]) -> str:
+    if label := markup["link"] or markup["reference"]:
+        return _INLINE.sub(_visible_part, label)
+    if markup["unclosed"] or markup["unended"]:
+        return markup[0]
     if markup["entity"]:
         return html.unescape(markup["entity"]).replace("\n", " ").replace("\r", " ")
     if markup["tag"] and markup["tag"].lower() not in _TAGS_WITHIN_WORDS:

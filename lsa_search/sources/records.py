@@ -87,7 +87,7 @@ def record_document(
         text = _as_text(values[texts[0]])
     else:
         text = _as_text(list(dict.fromkeys(_as_text(values[at]) for at in texts)))
-    title = "" if title_at is None else " ".join(_as_text(values[title_at]).split())
+    title = "" if title_at is None else " ".join(_as_name(values[title_at]).split())
     if not text and not title:
         raise Unreadable("has no text")
     return Document(
@@ -112,6 +112,8 @@ def _as_text(value: object) -> str:
 
 
 def _as_name(value: object) -> str:
+    if isinstance(value, str) and value.isprintable():
+        return value.strip()
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return _as_text(value).replace("\n\n", ", ")

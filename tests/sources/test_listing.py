@@ -1,0 +1,146 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from sample_files import read_all, reasons, write
+
+from lsa_search.errors import OptionError, SourceError
+from lsa_search.sources.listing import list_files, read_file_list
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
+
+
+def make(folder, *paths):
+    for path in paths:
+        write(folder / path, "words")
+
+
+def names(*sources, **options):
+    return [file.name for file in list_files([str(path) for path in sources], **options).files]
+
+
+def test_files_are_sorted_named_and_measured(tmp_path, monkeypatch):
+    make(tmp_path, "b/z.TXT", "a.md", "b/c/d.jsonl.gz", "README", "x.PNG", "y.png", "z.tar.gz")
+    monkeypatch.chdir(tmp_path)
+    listing = list_files(["."])
+    assert [file.name for file in listing.files] == ["README", "a.md", "b/c/d.jsonl.gz", "b/z.TXT"]
+    path = tmp_path / "a.md"
+    assert listing.files[1] == (str(path), "a.md", 5, path.stat().st_mtime_ns)
+    assert listing.unsupported == {".png": 2, ".gz": 1}
+
+
+def test_hidden_files_locks_and_indexes_are_passed_over(tmp_path):
+    make(tmp_path, "a.txt", ".git/b.txt", ".c.txt", "~$d.docx", "e.txt~", "uv.lock", "out/f.txt")
+    make(tmp_path, "i/lsa-index.json", "i/g.txt", "j/lsa-index.lock", "j/k/h.txt")
+    listing = list_files([str(tmp_path)], ignore=[str(tmp_path / "out")])
+    assert ([file.name for file in listing.files], *listing[1:]) == (["a.txt"], [], {})
+
+
+def test_a_hidden_source_and_a_named_file_of_any_type_are_read(tmp_path):
+    make(tmp_path, ".notes/a.txt", "b.log")
+    assert names(tmp_path / ".notes", tmp_path / "b.log") == ["a.txt", "b.log"]
+    assert read_all(tmp_path / "b.log").documents[0].text == "words"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"include": ["*.pdf"]}, ["old/b.PDF"]),
+        ({"include": ["old"]}, ["new/old/c.txt", "old/b.PDF"]),
+        ({"include": ["./old/"]}, ["old/b.PDF"]),
+        ({"include": ["*.py"]}, ["old/d.py"]),
+        ({"exclude": ["old"]}, ["a.txt"]),
+        ({"include": ["*.txt"], "exclude": ["new/**"]}, ["a.txt"]),
+    ],
+)
+def test_patterns(tmp_path, options, expected):
+    make(tmp_path, "a.txt", "old/b.PDF", "new/old/c.txt", "old/d.py")
+    assert names(tmp_path, **options) == expected
+
+
+def test_a_bad_pattern_is_an_option_error(tmp_path):
+    with pytest.raises(OptionError, match="not valid"):
+        names(tmp_path, include=["[z-a]"])
+
+
+def test_namesakes_are_told_apart_by_their_folders(tmp_path):
+    make(tmp_path, "one/a.txt", "two/a.txt", "two/b.txt")
+    assert names(tmp_path / "one", tmp_path / "two") == ["b.txt", "one/a.txt", "two/a.txt"]
+    make(tmp_path, "two/one/a.txt")
+    assert len(set(names(tmp_path / "one", tmp_path / "two"))) == 4
+
+
+def test_overlapping_sources_list_a_file_once(tmp_path):
+    make(tmp_path, "sub/a.txt")
+    assert names(tmp_path, tmp_path / "sub", tmp_path / "sub/a.txt") == ["sub/a.txt"]
+
+
+def test_a_judged_collection_lists_only_its_corpus(tmp_path):
+    make(tmp_path, "corpus.jsonl", "queries.jsonl", "qrels/test.tsv")
+    assert names(tmp_path) == ["corpus.jsonl"]
+
+
+@pytest.mark.parametrize("source", ["absent", ""])
+def test_a_missing_source_is_an_error(tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SourceError, match="no file or folder"):
+        list_files([source])
+
+
+def test_an_unlistable_folder_is_skipped_unless_it_is_a_source(tmp_path, monkeypatch):
+    make(tmp_path, "a.txt", "private/b.txt")
+    scandir = os.scandir
+
+    def refusing(path):  # Permissions do not hold for root.
+        if path.endswith("private"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    listing = list_files([str(tmp_path)])
+    assert listing.skipped == [(str(tmp_path / "private"), "cannot be read: permission denied")]
+    with pytest.raises(SourceError, match="permission denied"):
+        names(tmp_path / "private")
+
+
+@posix_only
+def test_links_are_followed_once_and_never_upwards(tmp_path):
+    make(tmp_path, "root/z/a.txt", "elsewhere/b.txt", "outside.txt")
+    links = {"a": "z", "b.txt": "z/a.txt", "z/loop": "..", "up": "..", "far": "../elsewhere"}
+    for name, target in {**links, "gone.txt": "absent", "self.txt": "self.txt"}.items():
+        (tmp_path / "root" / name).symlink_to(target)
+    listing = list_files([str(tmp_path / "root")])
+    assert [file.name for file in listing.files] == ["far/b.txt", "z/a.txt"]
+    assert [skipped.path.rpartition("/")[2] for skipped in listing.skipped] == [
+        "gone.txt",
+        "self.txt",
+    ]
+
+
+@posix_only
+def test_a_named_pipe_is_skipped(tmp_path):
+    os.mkfifo(tmp_path / "pipe.txt")
+    assert reasons(list_files([str(tmp_path)])) == ["is not a regular file"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8(tmp_path):
+    write(tmp_path / os.fsdecode(b"caf\xe9.txt"), "coffee")
+    (document,) = read_all(tmp_path).documents
+    assert (document.id, document.text) == ("caf\\xe9.txt", "coffee")
+
+
+def test_a_file_list_is_relative_to_its_folder(tmp_path):
+    lines = f'a.txt\r\n\r\n# a comment\r\n"sub/b c.txt" \r\n{tmp_path / "d.txt"}'
+    path = write(tmp_path / "lists/all.txt", lines.encode("utf-16"))
+    expected = ["lists/a.txt", "lists/sub/b c.txt", "d.txt"]
+    assert read_file_list(path) == [str(tmp_path / name) for name in expected]
+    with pytest.raises(SourceError, match="names no files"):
+        read_file_list(write(tmp_path / "none.txt", "\n"))
+
+
+def test_importing_loads_no_parser():
+    program = "import sys, lsa_search.sources.batches; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "bs4", "orjson", "pypdfium2", "selectolax", "email"} & set(loaded)
