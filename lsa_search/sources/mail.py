@@ -2,6 +2,7 @@
 
 import codecs
 import email
+import re
 from collections.abc import Iterator
 from email.message import Message
 from email.policy import default as decoding_policy
@@ -15,6 +16,7 @@ from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 _PEOPLE = ("from", "to", "cc")
 _HEADER_CHARACTERS = 20_000  # Decoding a header takes quadratic time.
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -23,10 +25,11 @@ def read(part: Part, options: ReadOptions) -> Findings:
 
 
 def as_saved_by_mailer(data: bytes) -> bytes:
-    """Mail without the byte order mark or the UTF-16 that an editor gave it."""
+    """Mail without an editor's byte order mark, UTF-16 or padding, and with \\n for line ends."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return decode(data).encode()
-    return data.removeprefix(codecs.BOM_UTF8)
+        data = decode(data).encode()
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return _PADDED_SOFT_BREAK.sub(b"=\n", data)
 
 
 def mail_document(data: bytes, identifier: str, line: int = 0) -> Document:

@@ -19,9 +19,8 @@ def read(part: Part, options: ReadOptions) -> Findings:
     # The coordinator imports this module too, and parses no mail.
     from lsa_search.sources.mail import as_saved_by_mailer, mail_document
 
-    data = as_saved_by_mailer(part.read_bytes())
     line = part.line
-    for mail in _MAIL_START.split(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")):
+    for mail in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):
         try:
             if mail.strip():
                 yield mail_document(_ESCAPED_FROM.sub(rb"\n\1", mail), f"{part.name}:{line}", line)

@@ -26,7 +26,8 @@ def test_files_are_sorted_named_and_measured(tmp_path, monkeypatch):
     listing = list_files(["."])
     assert [file.name for file in listing.files] == ["README", "a.md", "b/c/d.jsonl.gz", "b/z.TXT"]
     path = tmp_path / "a.md"
-    assert listing.files[1] == (str(path), "a.md", 5, path.stat().st_mtime_ns)
+    status = path.stat()
+    assert listing.files[1] == (str(path), "a.md", 5, status.st_mtime_ns, status.st_ctime_ns)
     assert listing.unsupported == {".png": 2, ".gz": 1}
 
 

@@ -109,6 +109,13 @@ def test_mail_saved_by_an_editor(tmp_path, encoding):
     assert (document.title, document.text) == ("Café", "Crème")
 
 
+@pytest.mark.parametrize("newline", ["\r", "  \r\n"])
+def test_soft_line_breaks_with_any_line_end(tmp_path, newline):
+    end = newline.strip(" ")
+    content = f"Content-Transfer-Encoding: quoted-printable{end}{end}porce={newline}lain cup"
+    assert read_path(write(tmp_path / "a.eml", content))[0].text == "porcelain cup"
+
+
 def test_unreadable_mail(tmp_path):
     write(tmp_path / "a.eml", "just some words")
     write(tmp_path / "b.eml", "Content-Type: multipart/encrypted; boundary=x\n\n--x\n\nzz\n--x--")
