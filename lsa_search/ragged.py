@@ -21,3 +21,10 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def row_numbers(offsets: np.ndarray) -> np.ndarray:
     """[0, 2, 2, 5] -> [0, 0, 2, 2, 2]"""
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def first_of_each(ordered: np.ndarray) -> np.ndarray:
+    """[4, 4, 7, 9, 9] -> [0, 2, 3]"""
+    changes = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
+    return changes.nonzero()[0]

@@ -66,10 +66,17 @@ def tokenize(runs: Iterable[str]) -> Tokens:
     """The tokens of many texts; the same as `split_words` on each."""
     chunks = Tokens.from_words(map(str.split, runs))
     marked = Tokens.from_words([["\n"], _TOKEN.findall("\n".join([*chunks.forms, ""]))])
-    ends = np.flatnonzero(marked.ids == 0)  # chunk i's pieces lie between ends[i] and ends[i + 1]
-    sizes = (np.diff(ends) - 1)[chunks.ids]
+    ends = np.flatnonzero(marked.ids == 0)  # A line feed follows the pieces of each chunk.
+    ids = marked.ids[marked.ids > 0] - 1
+    pieces = Tokens(marked.forms[1:], ids, ends - np.arange(len(ends)), marked.glued[: len(ids)])
+    return expand(chunks, pieces)[0]
+
+
+def expand(chunks: Tokens, pieces: Tokens) -> tuple[Tokens, np.ndarray]:
+    """Put run i of `pieces` wherever form i of `chunks` stands; also give each token's source."""
+    sizes = np.diff(pieces.runs)[chunks.ids]
     starts = offsets_of(sizes)
     glued = np.ones(starts[-1], bool)
     glued[starts[:-1]] = False
-    ids = marked.ids[ranges(ends[chunks.ids] + 1, sizes)] - 1
-    return Tokens(marked.forms[1:], ids, starts[chunks.runs], glued)
+    places = ranges(pieces.runs[chunks.ids], sizes)
+    return Tokens(pieces.forms, pieces.ids[places], starts[chunks.runs], glued), places

@@ -1,0 +1,3 @@
+from lsa_search.cli import main
+
+main()

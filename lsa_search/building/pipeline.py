@@ -1,0 +1,152 @@
+"""The steps of a build, which `update` shares."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lsa_search.building.merging import Merger
+from lsa_search.building.shards import Shard, make_shard
+from lsa_search.building.workers import LocalWorkers, Workers, cores
+from lsa_search.contents import Faults, Files
+from lsa_search.corpus.columns import Strings
+from lsa_search.errors import SourceError, StoreError
+from lsa_search.settings import Settings, SpaceName
+from lsa_search.sources.batches import ReadOptions, plan_batches
+from lsa_search.sources.document import Document
+from lsa_search.sources.listing import Listing, SourceFile
+from lsa_search.space.weighting import WEIGHTINGS
+from lsa_search.store.reading import MANIFEST, Stored, read_manifest
+from lsa_search.store.tables import flatten
+from lsa_search.store.writing import Draft
+
+Progress = Callable[[str, float, float], None]  # the step, how much is done, and of how much
+
+# Large shards repeat less work on distinct words; small ones take less memory and share better.
+SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 4 << 20
+
+
+@dataclass
+class Build:
+    """One index on its way into a draft."""
+
+    settings: Settings
+    draft: Draft
+    workers: Workers
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        self.merger = Merger(self.draft)
+
+    def read_files(self, files: Sequence[SourceFile], first_row: int = 0) -> None:
+        """Read, tag and count files, which have the rows from `first_row` on in the index."""
+        settings, total = self.settings, sum(file.size for file in files)
+        options = ReadOptions(
+            settings.text_field, settings.id_field, settings.tagger == "pretagged"
+        )
+        size = min(max(total // (2 * self.workers.count) + 1, SMALLEST_SHARD), LARGEST_SHARD)
+        batches = plan_batches(files, options, size=size)
+        moved = (batch._replace(files=[first_row + n for n in batch.files]) for batch in batches)
+        self._add_shards(moved, total)
+
+    def read_documents(self, documents: Iterable[Document]) -> None:
+        self._add_shards(_batched(documents), total=0)
+
+    def _add_shards(self, batches: Iterable[Any], total: int) -> None:
+        workers = self.workers
+        if self.settings.tagger == "flair" and isinstance(workers, LocalWorkers):
+            workers = LocalWorkers(1)  # PyTorch uses every core, and a model takes much memory.
+        step, done = "Reading" if self.settings.tags == "none" else "Reading and tagging", 0
+        self.progress(step, done, total)
+        shards: Iterator[Shard] = workers.map(partial(make_shard, settings=self.settings), batches)
+        with closing(shards):  # type: ignore[type-var]
+            for shard in shards:
+                self.merger.add(shard)
+                done += shard.size
+                self.progress(step, done, total)
+
+    def store_corpus(self, listing: Listing) -> None:
+        skipped = sorted(listing.skipped + self.merger.skipped)
+        if not self.merger.has_terms:
+            raise SourceError(_nothing_to_index(listing._replace(skipped=skipped), self.merger))
+        self.merger.finish_corpus()
+        paths, names, *numbers = list(zip(*listing.files, strict=True)) or [()] * 5
+        files = Files(Strings.of(paths), Strings.of(names), *np.array(numbers, np.int64))
+        faults = Faults(
+            Strings.of([fault.path for fault in skipped]),
+            Strings.of([fault.reason for fault in skipped]),
+        )
+        self.draft.put("files", flatten(files))
+        self.draft.put("skipped", flatten(faults))
+
+    def factor(self, name: SpaceName) -> None:
+        """Weight a space's matrix, truncate its SVD, and project its passages."""
+        from lsa_search.space.fitting import fit
+
+        self.progress(f"Factoring the {name} matrix", 0, 0)
+        space = fit(
+            self.merger.finish_counts(name),
+            WEIGHTINGS[self.settings.weighting],
+            self.settings.factors,
+            workers=min(self.workers.count, cores()),
+            gram=self.workers.gram,
+        )
+        self.draft.put(f"{name}.factors", flatten(space.factors))
+        self.draft.put(f"{name}.projection", flatten(space.projection))
+
+    def commit(self, sources: list[str], listing: Listing, **facts: Any) -> Stored:
+        self.progress("Storing", 0, 0)
+        about = {
+            "settings": asdict(self.settings),
+            "sources": sources,
+            "unsupported": listing.unsupported,
+            "built": time.time(),
+            "factored_passages": self.merger.passages,
+            "changed_passages": 0,
+        }
+        return self.draft.commit(about | facts)
+
+
+def check_replaceable(folder: Path, sources: list[str]) -> None:
+    """An index of other sources may hold the only copy of their text."""
+    if (folder / MANIFEST).exists():
+        earlier = read_manifest(folder)["about"]["sources"]
+        if {*map(os.path.realpath, earlier)} != {*map(os.path.realpath, sources)}:
+            raise StoreError(
+                f"The index {folder} was built from {', '.join(earlier[:3]) or 'Python objects'}. "
+                "Add --replace to replace it, or choose another name with --index."
+            )
+
+
+def _batched(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 100
+        if size >= LARGEST_SHARD // 2:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _nothing_to_index(listing: Listing, merger: Merger) -> str:
+    if merger.documents:
+        return (
+            "There is nothing to index: the documents hold only stop words and punctuation. "
+            "To keep stop words, add --stop-words none."
+        )
+    causes = [f"{fault.path}: {fault.reason}" for fault in listing.skipped[:5]]
+    if len(listing.skipped) > 5:
+        causes.append(f"{len(listing.skipped) - 5:,} more were skipped")
+    if listing.unsupported:
+        kinds = ", ".join(extension or "no extension" for extension in listing.unsupported)
+        causes.append(f"files of these types are not supported: {kinds}")
+    return "\n  ".join(["There is nothing to index: no documents were found.", *causes])

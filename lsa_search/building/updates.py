@@ -1,0 +1,120 @@
+"""Brings an index up to date with its sources, reading only new and changed files."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_search.building.builds import list_sources
+from lsa_search.building.pipeline import Build, Progress
+from lsa_search.building.shards import Shard
+from lsa_search.building.workers import start_workers
+from lsa_search.contents import Contents
+from lsa_search.errors import SourceError, TaggerError
+from lsa_search.settings import SpaceName
+from lsa_search.sources.listing import Listing
+from lsa_search.store.reading import Stored, open_stored, verify
+from lsa_search.store.tables import flatten
+from lsa_search.store.writing import writing
+
+# The SVD is computed again once this share of its passages has been added, changed or removed.
+REFACTOR_SHARE = 0.1
+
+
+class Changes(NamedTuple):
+    """What an update did. The numbers count files."""
+
+    added: int
+    changed: int
+    removed: int
+    refactored: bool
+
+
+def update(
+    old: Contents,
+    folder: Path | None,
+    *,
+    model: str | None,
+    workers: int | None,
+    progress: Progress,
+) -> tuple[Stored, Changes]:
+    with writing(folder) as draft, start_workers(workers, None) as pool:
+        old = Contents(open_stored(folder)) if folder else old  # It may have changed meanwhile.
+        about, before = old.stored.about, old.listing()
+        now = _list_again(old, before)
+        present, known = set(now.files), set(before.files)
+        unchanged = np.array([file in present for file in before.files], bool)
+        fresh = [file for file in now.files if file not in known]
+        changes = _count_changes(before, now, len(fresh))
+        if not any(changes) and now[1:] == before[1:]:
+            return old.stored, changes
+        if old.settings.model and not model and fresh:
+            raise TaggerError(
+                "This index was tagged with a flair model of your choice, and an index is never "
+                f"trusted to load one. Name it again: --model {old.settings.model}"
+            )
+        if folder:  # New checksums must not vouch for old damage.
+            verify(folder, old.stored.files)
+
+        job = Build(replace(old.settings, model=model or old.settings.model), draft, pool, progress)
+        kept = _carry_over(job, old, unchanged)
+        job.read_files(fresh, first_row=int(unchanged.sum()))
+        listing = now._replace(files=[file for file in before.files if file in present] + fresh)
+        job.store_corpus(listing)
+
+        moved = max(job.merger.passages, len(kept)) - int(kept.sum())
+        drift = about["changed_passages"] + moved
+        if drift > REFACTOR_SHARE * about["factored_passages"]:
+            for name in old.spaces:
+                job.factor(name)
+            stored = job.commit(about["sources"], listing, built=about["built"])
+            return stored, changes._replace(refactored=True)
+        for name in old.spaces:
+            _fold_in(job, name, old, kept)
+        earlier = {key: about[key] for key in ("built", "factored_passages")}
+        return job.commit(about["sources"], listing, changed_passages=drift, **earlier), changes
+
+
+def _list_again(old: Contents, before: Listing) -> Listing:
+    sources = old.stored.about["sources"]
+    if not sources:
+        raise SourceError("This index was built from Python objects, so it has no files to read.")
+    now = list_sources(sources, old.settings)
+    for source in filter(os.path.isdir, sources):
+        prefix = source.rstrip(os.sep) + os.sep
+        had, has = (any(f.path.startswith(prefix) for f in x.files) for x in (before, now))
+        if had and not has:
+            raise SourceError(
+                f"The source folder {source} is now empty, as an unmounted drive's would be. "
+                "The index is unchanged. If the files are gone for good, build it again."
+            )
+    return now
+
+
+def _count_changes(before: Listing, now: Listing, fresh: int) -> Changes:
+    old_paths, new_paths = ({file.path for file in listing.files} for listing in (before, now))
+    added = len(new_paths - old_paths)
+    return Changes(added, fresh - added, len(old_paths - new_paths), refactored=False)
+
+
+def _carry_over(job: Build, old: Contents, unchanged: np.ndarray) -> np.ndarray:
+    """Start with the documents of the unchanged files. Returns a mask of their passages."""
+    documents = unchanged[old.corpus.documents.files]
+    passages = documents[old.corpus.document_of]
+    corpus = old.corpus.select(documents)
+    rows = (np.cumsum(unchanged, dtype=np.int32) - 1)[corpus.documents.files]
+    corpus = replace(corpus, documents=replace(corpus.documents, files=rows))
+    counts = {name: space.counts.select(passages) for name, space in old.spaces.items()}
+    paths = set(old.files.paths.select(unchanged).tolist())
+    job.merger.add(Shard(corpus, counts, [f for f in old.skipped.tolist() if f.path in paths]))
+    return passages
+
+
+def _fold_in(job: Build, name: SpaceName, old: Contents, kept: np.ndarray) -> None:
+    from lsa_search.space.fitting import fold_in
+
+    space = fold_in(job.merger.finish_counts(name), old.spaces[name], kept)
+    job.draft.carry(f"{name}.factors", old.stored)
+    job.draft.put(f"{name}.projection", flatten(space.projection))

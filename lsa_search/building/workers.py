@@ -1,0 +1,95 @@
+"""Where the shards of a build are made: here, in worker processes, or on a cluster."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from itertools import chain, islice
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from lsa_search.child import Child, ChildDied
+from lsa_search.errors import LsaSearchError, OptionError
+
+if TYPE_CHECKING:
+    from lsa_search.space.products import GramMaker
+
+T = TypeVar("T")
+
+_WORKER_ENVIRONMENT = {
+    # Each worker has one core.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
+    # glibc would hand each shard's arrays back to the system, and fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
+
+
+class Workers(Protocol):
+    @property
+    def count(self) -> int: ...
+
+    @property
+    def gram(self) -> "GramMaker | None":
+        """Makes the SVD's products; None leaves them to this process's threads."""
+
+    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        """The results in order, with only a few items and results in memory at a time."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start_workers(count: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:
+    if count is not None and count < 1:
+        raise OptionError(f"workers is 1 or more, not {count}.")
+    if scheduler is None:
+        return nullcontext(LocalWorkers(min(count or cores(), 4 * cores())))
+    from lsa_search.building.cluster import connect
+
+    return connect(scheduler)
+
+
+def in_order(submit: Callable[[Any], Future[T]], items: Iterable[Any], ahead: int) -> Iterator[T]:
+    pending: deque[Future[T]] = deque()
+    for item in items:
+        pending.append(submit(item))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+class LocalWorkers:
+    gram = None
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        items = iter(items)
+        first = list(islice(items, self.count))
+        if len(first) < 2:  # One worker, or one shard: a process would only cost time.
+            yield from map(function, chain(first, items))
+            return
+        idle: SimpleQueue[Child] = SimpleQueue()
+
+        def run(item: Any) -> T:
+            child = idle.get()
+            try:
+                return child.call(function, item)
+            except ChildDied:
+                raise LsaSearchError(
+                    "A worker process died, perhaps for want of memory. Try fewer --workers."
+                ) from None
+            finally:
+                idle.put(child)
+
+        with ThreadPoolExecutor(len(first)) as threads, ExitStack() as children:
+            for _ in first:
+                idle.put(child := Child(_WORKER_ENVIRONMENT))
+                children.callback(child.stop)
+            ahead = 2 * len(first)
+            yield from in_order(lambda item: threads.submit(run, item), chain(first, items), ahead)

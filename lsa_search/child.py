@@ -1,0 +1,89 @@
+"""Calls functions in a child process.
+
+Not multiprocessing: that imports the user's main module again, daemons may not use it, and its
+children outlive a parent that is killed.
+"""
+
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from lsa_search.child import serve; serve()"
+
+
+class ChildDied(Exception):
+    """The child crashed, was killed, or ran out of time."""
+
+
+class Child:
+    """A process that ends when it is stopped, and when its parent ends, however that happens."""
+
+    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, **(environment or {})},
+            start_new_session=True,  # Ctrl-C is the parent's to handle.
+        )
+
+    def call(self, function: Callable[..., T], *arguments: Any, seconds: float = 0) -> T:
+        """What `function` returns or raises there. After `seconds`, if given, the child dies."""
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        try:
+            pickle.dump(pickle.dumps((function, arguments, seconds)), requests)
+            requests.flush()
+            failed, answer = pickle.load(answers)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
+            raise ChildDied from error
+        if failed:
+            raise answer
+        return answer
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:  # Leaving it closes the pipes and waits.
+            self._process.kill()
+
+
+def serve() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints stays out of the answers.
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        pickle.dump(_answer(*pickle.loads(requests.get())), answers, pickle.HIGHEST_PROTOCOL)
+        answers.flush()
+
+
+def _answer(function: Callable[..., Any], arguments: Any, seconds: float) -> tuple[bool, Any]:
+    if seconds:  # This timer needs no GIL, so it also ends a loop in C code.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    try:
+        return False, function(*arguments)
+    except Exception as error:
+        return True, error
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:  # The pipe has closed.
+        os._exit(0)

@@ -1,0 +1,98 @@
+"""The command line. Each command parses its arguments, calls the library and renders the answer."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from lsa_search import __version__
+from lsa_search.cli.output import note
+from lsa_search.errors import LsaSearchError, OptionError
+
+# Each command is the function of that name in this module of `cli`, listed under this title.
+COMMANDS = {
+    "demo": ("demo", "Search"),
+    "build": ("indexing", "Search"),
+    "search": ("searching", "Search"),
+    "terms": ("searching", "Search"),
+    "compare": ("searching", "Search"),
+    "serve": ("serving", "Search"),
+    "update": ("indexing", "Keep an index"),
+    "info": ("indexing", "Keep an index"),
+    "verify": ("indexing", "Keep an index"),
+    "export": ("exporting", "Keep an index"),
+    "tag": ("tagging", "Study"),
+    "senses": ("analysing", "Study"),
+    "topics": ("analysing", "Study"),
+    "importance": ("analysing", "Study"),
+    "classify": ("analysing", "Study"),
+    "benchmark": ("benchmarking", "Study"),
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"lsa-search {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Latent semantic search over your own documents, with part-of-speech tags.
+
+    Example: lsa-search build ~/Documents && lsa-search search china_nnp
+    """
+
+
+def make_app(only: str | None = None) -> typer.Typer:
+    """The application. Loading `only` the command that was asked for makes it start sooner."""
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=only is None,
+        pretty_exceptions_enable=False,
+    )
+    for name, (module, title) in COMMANDS.items():
+        if only in (None, name):
+            command = getattr(import_module(f"{__name__}.{module}"), name)
+            # In a query, -word is no option.
+            settings = {"ignore_unknown_options": name in ("search", "terms")}
+            app.command(rich_help_panel=title, context_settings=settings)(command)
+    return app
+
+
+def main() -> None:
+    command = sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if command in ("search", "terms", "compare") and "--queries" not in sys.argv:
+        gc.disable()  # One query is over before collecting, or starting BLAS's threads, would pay.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        try:
+            make_app(command)(prog_name="lsa-search")
+        finally:
+            gc.freeze()  # Spares the collections that Python runs as it exits.
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (LsaSearchError, OSError, MemoryError) as error:
+        note(f"Error: {_explain(error)}")
+        sys.exit(2 if isinstance(error, OptionError) else 1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return "There is not enough memory." if isinstance(error, MemoryError) else str(error)

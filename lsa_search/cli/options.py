@@ -1,0 +1,47 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from lsa_search.errors import LsaSearchError
+from lsa_search.index import Index
+from lsa_search.store.names import find_index
+
+IndexOption = Annotated[
+    str | None,
+    typer.Option(
+        "--index",
+        envvar="LSA_SEARCH_INDEX",
+        metavar="NAME",
+        help="An index in ./indexes, or a path with a slash.",
+        show_default="the most recently built",
+    ),
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+TopOption = Annotated[int, typer.Option(min=1, help="How many results to list.")]
+ModelOption = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_PATH", help="The flair tagger's model.")
+]
+WorkersOption = Annotated[
+    int | None, typer.Option(min=1, help="Worker processes.", show_default="one per core")
+]
+
+
+@contextmanager
+def opened(name: str | None) -> Iterator[Index]:
+    """The index that `--index` means. If using it crashes, damage is ruled out first."""
+    index = Index.open(find_index(name))
+    try:
+        yield index
+    except (LsaSearchError, OSError, typer.Exit):
+        raise
+    except Exception:
+        index.verify()
+        raise
+
+
+def name_of(index: Index) -> str:
+    return index.folder.name if index.folder else "memory"

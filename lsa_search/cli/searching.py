@@ -1,0 +1,168 @@
+"""The commands that ask an index: search, terms and compare."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lsa_search.cli.hits import print_comparison, print_hits
+from lsa_search.cli.options import IndexOption, JsonFlag, TopOption, name_of, opened
+from lsa_search.cli.output import counted, heading, note, print_json, table
+from lsa_search.errors import OptionError
+from lsa_search.index import Index
+from lsa_search.query.vocabulary import Term
+from lsa_search.results import Hit, Results
+from lsa_search.settings import Ranking, SpaceChoice
+
+QueryArgument = Annotated[
+    list[str], typer.Argument(metavar="QUERY...", help="Words, each with or without a tag.")
+]
+SpaceOption = Annotated[SpaceChoice, typer.Option(help="auto is tagged if a word has a tag.")]
+CsvFlag = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+
+
+def search(
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY...", help='Words, tagged or not, "phrases" and operators.'),
+    ] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="How many results.", show_default="20; 1000 in a run")
+    ] = None,
+    rank: Annotated[Ranking, typer.Option(help="latent is plain LSA.")] = "hybrid",
+    space: SpaceOption = "auto",
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="Search with a document's id, a file, or any text."),
+    ] = None,
+    literal: Annotated[bool, typer.Option("--literal", help="Read no operators.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each word's share.")] = False,
+    queries: Annotated[Path | None, typer.Option(help="Many queries: BEIR JSONL or TSV.")] = None,
+    run: Annotated[Path | None, typer.Option(help="The TREC run to write for --queries.")] = None,
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Find documents, ranked by cosine.
+
+    Example: lsa-search search china_nnp trade -porcelain
+    """
+    text = _joined(query or [])
+    if (query is not None) + (like is not None) + (queries is not None) != 1:
+        raise OptionError(
+            "Give one of: a query, --like or --queries. See: lsa-search search --help"
+        )
+    if (queries is None) != (run is None):
+        raise OptionError("--queries and --run go together.")
+    how: dict[str, Any] = {"top": top or (1000 if run else 20), "rank": rank, "space": space}
+    with opened(index) as found:
+        if queries and run:
+            return _write_run(found, queries, run, how, as_json)
+        hits = (
+            found.search(text, literal=literal, **how) if query else _like(found, like or "", how)
+        )
+        if as_json:
+            report = {"index": name_of(found), "rank": rank, **hits.to_dict()}
+            for row, hit in zip(report["results"], hits if explain else (), strict=False):
+                row["explain"] = hit.explain()
+            return print_json(report)
+        _introduce(found, hits, "document", f"{rank} ranking")
+        return _print_csv(hits, Hit) if as_csv else print_hits(hits, explain=explain)
+
+
+def terms(
+    query: QueryArgument,
+    top: TopOption = 20,
+    space: SpaceOption = "auto",
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+    as_csv: CsvFlag = False,
+) -> None:
+    """Find the terms that lie nearest to a query, by latent cosine.
+
+    Example: lsa-search terms spring_verb
+    """
+    text = _joined(query)
+    with opened(index) as found:
+        nearest = found.terms(text, top=top, space=space)
+        if as_json:
+            return print_json({"index": name_of(found), **nearest.to_dict()})
+        _introduce(found, nearest, "term", "latent cosine")
+        if as_csv:
+            _print_csv(nearest, Term)
+        elif nearest:
+            table(("cosine", "term"), ((t.cosine, t.term) for t in nearest), header=False)
+        return None
+
+
+def compare(
+    query: QueryArgument, top: TopOption = 20, index: IndexOption = None, as_json: JsonFlag = False
+) -> None:
+    """Show the tagged space's answer beside the untagged one's, with ranges and averages.
+
+    A word without a tag takes its commonest one.
+
+    Example: lsa-search compare china
+    """
+    with opened(index) as found:
+        comparison = found.compare(" ".join(query), top=top)
+        if as_json:
+            return print_json({"index": name_of(found), **comparison.to_dict()})
+        heading(f"Tagged beside untagged in {name_of(found)}{_coarse(found)}, by latent cosine")
+        for remark in dict.fromkeys(n for side in comparison for n in side.documents.notes):
+            note(remark)
+        return print_comparison(comparison)
+
+
+def _joined(words: list[str]) -> str:
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            raise OptionError(f"There is no option {word}. To exclude a word, write: {word[1:]}")
+    return " ".join(words)
+
+
+def _coarse(index: Index) -> str:
+    merged = " (coarse tags: _nn and _nnp are one, as are all verb tags)"
+    return merged * (index.settings.tags == "coarse")
+
+
+def _introduce(index: Index, results: Results, kind: str, method: str) -> None:
+    query = results.query if len(results.query) <= 60 else f"{results.query[:60]}…"
+    space = f"{results.space} space{_coarse(index) * (results.space == 'tagged')}"
+    heading(f"{counted(len(results), kind)} for {query} in {name_of(index)}: {space}, {method}")
+    for remark in results.notes:
+        note(remark)
+
+
+def _print_csv(results: Results, kind: Any) -> None:
+    from lsa_search.spreadsheet import write_csv
+
+    write_csv(results, kind._fields, sys.stdout)
+
+
+def _like(index: Index, what: str, how: dict[str, Any]) -> Results[Hit]:
+    if what in index:
+        return index.like(what, **how)
+    if os.path.isfile(what):  # noqa: PTH113 (Path raises if the text is too long for a name)
+        from lsa_search.sources.batches import read_path
+
+        what = "\n\n".join(f"{part.title}\n\n{part.text}" for part in read_path(what))
+    return index.search(what.strip(), literal=True, **how)
+
+
+def _write_run(index: Index, queries: Path, run: Path, how: dict[str, Any], as_json: bool) -> None:
+    from lsa_search.trec import read_queries, write_run
+
+    texts = read_queries(queries)
+    if run.exists() and run.samefile(queries):
+        raise OptionError("--run would overwrite the queries. Name another file.")
+    answers = index.search_many(texts.values(), everything=True, **how)
+    lines = write_run(run, zip(texts, (hits.ranking() for hits in answers), strict=True))
+    if as_json:
+        print_json(
+            {"index": name_of(index), "queries": len(texts), "run": str(run), "lines": lines}
+        )
+    else:
+        note(f"Wrote {lines:,} results from {name_of(index)} to {run}. Queries: {len(texts):,}")

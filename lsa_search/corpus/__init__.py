@@ -1,0 +1,1 @@
+"""The documents of an index as tables of arrays: their text, tokens and words."""

@@ -1,0 +1,75 @@
+"""Tables kept by column, so that they can be memory-mapped, filtered and joined as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from lsa_search.ragged import offsets_of
+
+
+@dataclass(frozen=True)
+class Strings:
+    """A column of strings in UTF-8, each followed by a zero byte."""
+
+    data: np.ndarray  # uint8
+    offsets: np.ndarray  # (strings + 1,) int64
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Strings":
+        text = "\0".join([*strings, ""])
+        if text.count("\0") != len(strings):
+            return cls.of([string.replace("\0", "\ufffd") for string in strings])
+        # File names that are not UTF-8 hold surrogates, and must come back as they were.
+        data = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+        return cls(data, np.append(0, np.flatnonzero(data == 0) + 1))
+
+    @classmethod
+    def join(cls, columns: Sequence["Strings"]) -> "Strings":
+        sizes = np.concatenate([np.diff(column.offsets) for column in columns])
+        return cls(np.concatenate([column.data for column in columns]), offsets_of(sizes))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> str:
+        start, end = self.offsets.item(row), self.offsets.item(row + 1)
+        return str(self.data.data[start : end - 1], "utf-8", "surrogatepass")
+
+    def tolist(self) -> list[str]:
+        return str(self.data.data, "utf-8", "surrogatepass").split("\0")[:-1]
+
+    def select(self, keep: np.ndarray) -> "Strings":
+        sizes = np.diff(self.offsets)
+        return Strings(self.data[np.repeat(keep, sizes)], offsets_of(sizes[keep]))
+
+    def starting_with(self, prefix: str) -> np.ndarray:
+        """The rows that begin with `prefix`."""
+        starts = self.offsets[:-1]
+        for place, byte in enumerate(prefix.encode()):
+            starts = starts[self.data[starts + place] == byte]
+        return self.offsets.searchsorted(starts)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every field is a column (an array or `Strings`) with one entry per row."""
+
+    def _columns(self) -> list[Any]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+    def __len__(self) -> int:
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
+
+    def select(self, keep: np.ndarray) -> Self:
+        """The rows where the mask `keep` is set."""
+        columns = self._columns()
+        return type(self)(*(c.select(keep) if isinstance(c, Strings) else c[keep] for c in columns))
+
+    @classmethod
+    def join(cls, tables: Sequence[Self]) -> Self:
+        parts = zip(*(table._columns() for table in tables), strict=True)
+        return cls(
+            *(Strings.join(c) if isinstance(c[0], Strings) else np.concatenate(c) for c in parts)
+        )

@@ -1,0 +1,83 @@
+"""A query as a vector with two blocks: its exact terms, and its latent factors."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from lsa_search.query.lookup import Match, postings
+from lsa_search.space.counts import impacts
+from lsa_search.space.space import NOISE, Space
+from lsa_search.space.weighting import rarity
+
+
+class QueryVector:
+    def __init__(self, space: Space, matches: list[Match], excluded: Sequence[Match] = ()) -> None:
+        self.space, self.matches, self._excluded = space, matches, excluded
+
+    @cached_property
+    def _postings(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        return [postings(self.space.counts, match.terms) for match in self.matches]
+
+    @cached_property
+    def weights(self) -> list[float]:
+        """The exact-terms block, of unit length: one weight for each match."""
+        totals, passages = self.space.projection.totals, len(self.space.counts.squares)
+        weights = [
+            times * word.boost * rarity(len(holders), sum(map(totals.item, terms)), passages)
+            for (word, terms, times), (holders, _) in zip(self.matches, self._postings, strict=True)
+        ]
+        length = sqrt(sum(weight * weight for weight in weights))
+        return [weight / length for weight in weights]
+
+    def exact_cosines(self) -> tuple[np.ndarray, np.ndarray]:
+        """The passages that share a term with the query, and their cosines in that block."""
+        scales = self.space.exact_scales
+        if len(self.matches) == 1:
+            passages, values = self._postings[0]
+            return passages, impacts(values) * scales.take(passages)
+        sums = np.zeros(len(scales), np.float32)
+        for weight, (passages, values) in zip(self.weights, self._postings, strict=True):
+            np.add.at(sums, passages, impacts(values) * weight)
+        passages = (sums > 0).nonzero()[0]
+        return passages, sums.take(passages) * scales.take(passages)
+
+    def exact_shares(self, passage: int) -> list[float]:
+        """Each match's part of one passage's cosine in the exact-terms block."""
+        scale = self.space.exact_scales.item(passage)
+        return [
+            weight * scale * float(impacts(values[passages == passage]).sum())
+            for weight, (passages, values) in zip(self.weights, self._postings, strict=True)
+        ]
+
+    @cached_property
+    def latent_parts(self) -> np.ndarray:
+        """Each term's part, (terms, factors), of the latent block before that is normalised."""
+        return self.turned_away(_project(self.space, self.matches))
+
+    def latent(self) -> tuple[np.ndarray | None, float]:
+        """The latent block at unit length (None if it is only noise), and its length before."""
+        if not self.matches:
+            return None, 0
+        vector = self.latent_parts.sum(axis=0)
+        length = sqrt(vector @ vector)
+        return (vector / length if length > NOISE else None), length
+
+    def turned_away(self, vectors: np.ndarray) -> np.ndarray:
+        """What is left of latent vectors at right angles to the excluded words (Widdows, 2003)."""
+        return vectors - vectors @ self._away @ self._away.T if self._excluded else vectors
+
+    @cached_property
+    def _away(self) -> np.ndarray:
+        words = np.array([_project(self.space, [match]).sum(axis=0) for match in self._excluded])
+        basis, sizes, _ = np.linalg.svd(words.T, full_matrices=False)
+        return basis[:, sizes > NOISE]
+
+
+def _project(space: Space, matches: Sequence[Match]) -> np.ndarray:
+    terms = np.array([term for match in matches for term in match.terms])
+    times, boosts = np.array(
+        [(match.times, match.word.boost) for match in matches for _ in match.terms], np.float32
+    ).T
+    return space.project(terms, space.weighting.local(times) * boosts)

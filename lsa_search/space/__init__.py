@@ -1,0 +1,1 @@
+"""The term-document matrix and its SVD: arrays in, arrays out."""

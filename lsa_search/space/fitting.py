@@ -1,0 +1,88 @@
+"""Makes a space from counts: weight the matrix, truncate its SVD, project the passages."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lsa_search.space.counts import Counts
+from lsa_search.space.products import GramMaker, row_blocks
+from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
+from lsa_search.space.svd import truncated_svd
+from lsa_search.space.weighting import Weighting
+from lsa_search.text.words import find_keys
+
+DEFAULT_FACTORS = 100
+SVD_TERMS = 1 << 16  # Rarer terms hardly move the factors. They are folded in when asked for.
+BLOCK_ENTRIES = 1 << 21
+_PROJECTED_ENTRIES = 1 << 18
+
+
+def default_factors(passages: int) -> int:
+    """At full rank the factors would only repeat the passages, and generalise nothing."""
+    return min(DEFAULT_FACTORS, max(2, round(passages / 3)))
+
+
+def fit(
+    counts: Counts,
+    weighting: Weighting,
+    rank: int | None,
+    *,
+    workers: int = 1,
+    gram: GramMaker | None = None,
+) -> Space:
+    weights, totals = weighting.weigh_terms(counts)
+    terms = _commonest_terms(counts)
+    blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms)
+    rank = rank or default_factors(len(norms))
+    values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
+    passages = _project(blocks, vectors, workers)
+    del blocks
+    order = np.argsort(terms)
+    vectors *= values
+    scaled = Vectors.of(vectors, NOISE * values.min(initial=np.inf)).select(order)
+    factors = Factors(counts.keys[terms[order]], weights[terms[order]], values, scaled)
+    return Space(counts, factors, Projection(passages, norms, weights, totals), weighting)
+
+
+def fold_in(counts: Counts, old: Space, kept: np.ndarray) -> Space:
+    """A space with the factors of `old`. `counts` has its `kept` passages, and then new ones."""
+    factors = old.factors
+    terms = find_keys(counts.keys, factors.keys)
+    weights, totals = old.weighting.weigh_terms(counts)
+    weights[terms[terms >= 0]] = factors.weights[terms >= 0]
+    new = counts.by_passage(first=int(kept.sum()))
+    rows = np.flatnonzero(np.isin(terms, new.indices))
+    blocks, norms = _weighted_blocks(new, old.weighting, weights, terms[rows])
+    added = _project(blocks, factors.terms.rows(rows) / factors.singular_values, workers=1)
+    vectors = Vectors.join([old.projection.vectors.select(kept), added])
+    norms = np.append(old.projection.norms[kept], norms)
+    return Space(counts, factors, Projection(vectors, norms, weights, totals), old.weighting)
+
+
+def _commonest_terms(counts: Counts) -> np.ndarray:
+    """The terms for the SVD, the commonest first, which keeps the busy ones in the cache."""
+    return np.argsort(-counts.spread, kind="stable")[:SVD_TERMS]
+
+
+def _weighted_blocks(
+    counts: csr_array, weighting: Weighting, weights: np.ndarray, terms: np.ndarray
+) -> tuple[list[csr_array], np.ndarray]:
+    """The columns `terms` of the weighted matrix as row blocks, and the whole rows' norms."""
+    blocks, norms = [], []
+    for block in row_blocks(counts, counts.nnz // BLOCK_ENTRIES + 1):
+        weighted, lengths = weighting.apply(block, weights)
+        blocks.append(weighted[:, terms])
+        norms.append(lengths)
+    return blocks, np.concatenate(norms)
+
+
+def _project(blocks: list[csr_array], vectors: np.ndarray, workers: int) -> Vectors:
+    parts = [part for b in blocks for part in row_blocks(b, b.nnz // _PROJECTED_ENTRIES + 1)]
+    with ThreadPoolExecutor(workers) as pool:
+        return Vectors.join(list(pool.map(partial(_project_block, vectors), parts)))
+
+
+def _project_block(vectors: np.ndarray, block: csr_array) -> Vectors:
+    return Vectors.of(block @ vectors)

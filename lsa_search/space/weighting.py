@@ -1,0 +1,64 @@
+"""Weighting schemes: a cell is a local weight of its count times its term's global weight."""
+
+from collections.abc import Callable
+from math import log
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lsa_search.space.counts import Counts
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+BURSTINESS = 0.3
+
+
+class Weighting(NamedTuple):
+    local: Callable[[np.ndarray], np.ndarray]  # of float32 counts
+    of_terms: Callable[[Counts, np.ndarray], np.ndarray]  # of the counts and each term's total
+    norm: int  # Passages are scaled to length 1 in this norm.
+
+    def weigh_terms(self, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
+        """Each term's global weight, and its total count."""
+        totals = counts.sum_by_term(counts.values >> 1, np.uint32)
+        return self.of_terms(counts, totals).astype(np.float32), totals
+
+    def apply(self, counts: "csr_array", weights: np.ndarray) -> tuple["csr_array", np.ndarray]:
+        """The weighted, scaled (passages, terms) matrix, and each row's length before scaling."""
+        cells = self.local(counts.data.astype(np.float32)) * weights[counts.indices]
+        sizes = np.diff(counts.indptr)
+        lengths = np.ones(len(sizes), np.float32)
+        sums = np.add.reduceat(cells**self.norm, counts.indptr[:-1][sizes > 0])
+        lengths[sizes > 0] = sums ** (1 / self.norm)
+        cells /= np.repeat(lengths, sizes)
+        return type(counts)((cells, counts.indices, counts.indptr), counts.shape), lengths
+
+
+# Both global weights count one passage more than there is, so a term that is spread evenly over
+# all of them keeps a little weight, and a collection of identical documents can be searched.
+def _entropy(counts: Counts, totals: np.ndarray) -> np.ndarray:
+    possible = np.arange(int(counts.values.max(initial=0)) + 1) >> 1
+    terms = (possible * np.log(np.maximum(possible, 1))).astype(np.float32)
+    entropy = np.log(totals) - counts.sum_by_term(terms[counts.values], np.float32) / totals
+    return np.maximum(1 - entropy / np.log(len(counts.squares) + 1), 1e-6)
+
+
+def _idf(counts: Counts, totals: np.ndarray) -> np.ndarray:
+    return np.log((len(counts.squares) + 1) / counts.spread)
+
+
+WEIGHTINGS = {
+    "log-entropy": Weighting(np.log1p, _entropy, norm=2),
+    "tfidf": Weighting(np.positive, _idf, norm=2),
+    "scaled-frequency": Weighting(np.positive, lambda _, totals: np.ones(len(totals)), norm=1),
+}
+
+
+def rarity(spread: float, total: float, passages: int) -> float:
+    """A query word's weight in the exact-terms block.
+
+    It is BM25's inverse document frequency, raised for a word that comes in bursts: one that
+    is repeated wherever it occurs names a topic, and one that is not is only passing through.
+    """
+    return log(1 + (passages - spread + 0.5) / (spread + 0.5)) * (total / spread) ** BURSTINESS

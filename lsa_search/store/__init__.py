@@ -1,0 +1,1 @@
+"""An index on disk: write-once files of arrays behind one manifest. See docs/format.md."""

@@ -1,0 +1,61 @@
+"""From tokens as written to spellings, stems and keys. Documents and queries share this path.
+
+A key is a word's 64-bit hash with a tag's code in its low bits. Sorted keys therefore hold all
+the tags of a word side by side, and vocabularies merge without comparing strings.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from Stemmer import Stemmer
+from xxhash import xxh3_64_intdigest
+
+from lsa_search.text.tags import TAG_MASK
+from lsa_search.text.tokens import INVISIBLE
+
+MAX_WORD_LENGTH = 80  # Longer words are told apart by their beginnings.
+WORD_MASK = np.uint64(2**64 - 1 - TAG_MASK)
+NO_WORD = np.uint64(0)
+
+_IGNORED = re.compile(rf"[,\u0300-\u036f{INVISIBLE}]|\.(?<=[a-z]\.)")  # 1,000 café U.S.
+_PUNCTUATION = re.compile(r"\n(?:[^\w\n]|_)++(?=\n)")
+_PLAIN_LETTERS = {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+
+
+def fold(forms: Sequence[str]) -> list[str]:
+    """Each form's spelling: without case or accents, and "" for punctuation."""
+    text = "\n".join(["", *(form[:MAX_WORD_LENGTH] for form in forms), ""])
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.encode(errors="replace").decode()).casefold()
+        for letter, plain in _PLAIN_LETTERS.items():
+            text = text.replace(letter, plain)
+    return _PUNCTUATION.sub("\n", _IGNORED.sub("", text.lower())).split("\n")[1:-1]
+
+
+def stems_of(spellings: list[str], *, stem: bool) -> list[str]:
+    return Stemmer("english", 0).stemWords(spellings) if stem else spellings
+
+
+def hash_of(text: str) -> int:
+    return xxh3_64_intdigest(text.encode(errors="replace"))
+
+
+def keys_of(words: Sequence[str]) -> np.ndarray:
+    """The untagged key of each word."""
+    hashes = map(xxh3_64_intdigest, map(str.encode, words))
+    return np.fromiter(hashes, np.uint64, len(words)) & WORD_MASK
+
+
+def tags_of(keys: np.ndarray) -> np.ndarray:
+    return (keys & TAG_MASK).astype(np.uint8)
+
+
+def find_keys(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The place of each key among the sorted `known` ones, or -1."""
+    if not len(known):
+        return np.full(len(keys), -1)
+    places = known.searchsorted(keys)
+    places[known.take(places, mode="clip") != keys] = -1
+    return places
