@@ -55,5 +55,5 @@ def read_tagged(runs: Iterable[str]) -> tuple[Tokens, np.ndarray]:
     ]
     words = Tokens.from_words([piece for piece, _ in chunk] for chunk in pieces)
     tags = np.array([code for chunk in pieces for _, code in chunk], np.uint8)
-    tokens, places = expand(chunks, words)
-    return tokens, tags[places]
+    places, starts, glued = expand(chunks.ids, chunks.runs, words.runs)
+    return Tokens(words.forms, words.ids[places], starts, glued), tags[places]

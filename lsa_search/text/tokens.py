@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
@@ -22,16 +22,18 @@ _CLITIC = r"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
 _LETTERS = rf"(?:[^\W_{_HAN}]++|[{_MARKS}{INVISIBLE}]++)"
 _TOKEN = re.compile(
     rf"""
-      [A-Za-z]++(?=[,;:!?)"]|\.?$)(?!\.) | $\n       # the common case, and a chunk's end
+    [ ]?+ (
+      [,;:()"] | \.(?=[ ]) | [A-Za-z]++(?=[,;:)"\ ]) | [A-Za-z]{{5,}}+(?=\.)  # the common cases
     | (?:[A-Za-z]\.){{2,6}}(?!\w) | (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Inc|Ltd|Corp|Co|vs|etc)\.(?!\w)
     | (?i:can|won|shan|ain)['’][tT]\b                # halves of these would be other words
     | [A-Za-z]{{1,6}}(?=[nN]['’][tT]\b) | {_CLITIC}
     | [A-Za-z]\+\+ | [CFcf]\#(?!\w) | [A-Za-z]{{1,2}}&[A-Za-z]\b
     | \d++(?:[.:]\d++|,\d{{3}}(?!\d))++{_LETTERS}*+
     | {_LETTERS}++(?:(?:_++|(?!{_CLITIC})['’]){_LETTERS}++)*+
-    | [.!?]++ | -++ | _++ | \*++ | =++ | `` | '' | .
+    | [.!?]++ | -++ | _++ | \*++ | =++ | `` | '' | \S
+    )
     """,
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 
 
@@ -59,24 +61,43 @@ class Tokens:
 
 def split_words(text: str) -> list[str]:
     """The tokens of a short text. Joined, they are the text without its white space."""
-    return [token for chunk in text.split() for token in _TOKEN.findall(chunk)]
+    return _TOKEN.findall(" ".join([*text.split(), ""]))
 
 
 def tokenize(runs: Iterable[str]) -> Tokens:
     """The tokens of many texts; the same as `split_words` on each."""
-    chunks = Tokens.from_words(map(str.split, runs))
-    marked = Tokens.from_words([["\n"], _TOKEN.findall("\n".join([*chunks.forms, ""]))])
-    ends = np.flatnonzero(marked.ids == 0)  # A line feed follows the pieces of each chunk.
-    ids = marked.ids[marked.ids > 0] - 1
-    pieces = Tokens(marked.forms[1:], ids, ends - np.arange(len(ends)), marked.glued[: len(ids)])
-    return expand(chunks, pieces)[0]
+    from lsa_search.text.chunks import split_chunks
+
+    chunks = split_chunks(runs)
+    forms = chunks.forms()
+    letters = np.frombuffer(chunks.text, np.uint8) | np.uint8(32)
+    others = np.flatnonzero(letters - np.uint8(ord("a")) >= 26)
+    plain = np.diff(others.searchsorted(offsets_of(chunks.sizes + 1))) == 1  # just the space
+    cut = _TOKEN.findall(" ".join([*compress(forms, (~plain).tolist()), ""]))
+    pieces = split_chunks([" ".join(compress(forms, plain.tolist())), " ".join(cut)])
+
+    # The pieces are those of the plain chunks and then of the others. Their lengths tell whose.
+    order = np.argsort(~plain, kind="stable")
+    edges = offsets_of(pieces.sizes[pieces.ids]).searchsorted(offsets_of(chunks.sizes[order]))
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    places, starts, glued = expand(place.take(chunks.ids), chunks.runs, edges)
+    return Tokens(pieces.forms(), pieces.ids.take(places), starts, glued)
 
 
-def expand(chunks: Tokens, pieces: Tokens) -> tuple[Tokens, np.ndarray]:
-    """Put run i of `pieces` wherever form i of `chunks` stands; also give each token's source."""
-    sizes = np.diff(pieces.runs)[chunks.ids]
+def expand(
+    chunks: np.ndarray, runs: np.ndarray, edges: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Put the pieces from edges[c] up to edges[c + 1] wherever the chunk c stands.
+
+    Returns each token's piece, and `Tokens.runs` and `Tokens.glued`.
+    """
+    sizes = np.diff(edges).take(chunks)
     starts = offsets_of(sizes)
     glued = np.ones(starts[-1], bool)
     glued[starts[:-1]] = False
-    places = ranges(pieces.runs[chunks.ids], sizes)
-    return Tokens(pieces.forms, pieces.ids[places], starts[chunks.runs], glued), places
+    places = np.empty(starts[-1], np.int32)
+    places[starts[:-1]] = edges.take(chunks)
+    split = np.flatnonzero(sizes > 1)
+    places[glued] = ranges(edges[chunks[split]] + 1, sizes[split] - 1)
+    return places, starts[runs], glued

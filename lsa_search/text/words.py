@@ -26,7 +26,9 @@ _PLAIN_LETTERS = {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": 
 
 def fold(forms: Sequence[str]) -> list[str]:
     """Each form's spelling: without case or accents, and "" for punctuation."""
-    text = "\n".join(["", *(form[:MAX_WORD_LENGTH] for form in forms), ""])
+    if max(map(len, forms), default=0) > MAX_WORD_LENGTH:
+        forms = [form[:MAX_WORD_LENGTH] for form in forms]
+    text = "\n".join(["", *forms, ""])
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.encode(errors="replace").decode()).casefold()
         for letter, plain in _PLAIN_LETTERS.items():
