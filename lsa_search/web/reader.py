@@ -1,0 +1,66 @@
+"""A stretch of a document's stored text, with the words of a query marked."""
+
+import re
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from lsa_search.contents import Contents
+from lsa_search.corpus.corpus import LAYOUTS
+from lsa_search.query.search import Search
+from lsa_search.text.tokens import split_words
+
+_CHUNK = re.compile(r"\S+")
+_FIRST_LINE = re.compile(r"\s*[^\n]*")
+
+
+def read_passages(
+    contents: Contents, row: int, numbers: range, marking: Search | None
+) -> dict[str, Any]:
+    corpus, documents = contents.corpus, contents.corpus.documents
+    first, title = corpus.passage_offsets.item(row), documents.titles[row]
+    paged = LAYOUTS[documents.layouts[row]] == "pages"
+    texts = corpus.texts.read(first + numbers.start, first + numbers.stop)
+    passages = []
+    for number, text in zip(numbers, texts, strict=True):
+        passage = first + number
+        # A title is always the first line of the first passage, and is shown apart from it.
+        line = _FIRST_LINE.match(text) if title and number == 0 else None
+        start = line.end() if line else 0
+        spans = _marked_spans(text, passage, marking) if marking else []
+        page = 1 + corpus.passages.breaks.item(passage) + text.count("\f", 0, start)
+        passages.append(
+            {
+                "number": number,
+                "page": page if paged else None,
+                "text": text[start:],
+                "highlights": [(a - start, b - start) for a, b in spans if a >= start],
+            }
+        )
+    return {
+        "id": documents.ids[row],
+        "title": title,
+        "path": contents.path(row),
+        "length": documents.passages.item(row),
+        "passages": passages,
+    }
+
+
+def _marked_spans(text: str, passage: int, search: Search) -> list[tuple[int, int]]:
+    """The start and end, in a passage's text, of each token that matches."""
+    corpus = search.contents.corpus
+    tokens = corpus.tokens[slice(*corpus.token_offsets[passage : passage + 2])]
+    firsts = np.append(np.flatnonzero(tokens & 1 == 0), len(tokens))  # of each chunk
+    weights = search.token_weights(passage)
+    marked = set((firsts.searchsorted(weights.nonzero()[0], "right") - 1).tolist())
+    spans = []
+    for number, chunk in enumerate(_CHUNK.finditer(text) if marked else ()):
+        if number in marked:
+            own = weights[firsts[number] : firsts[number + 1]]
+            edges = list(accumulate(map(len, split_words(chunk[0])), initial=chunk.start()))
+            if len(edges) == len(own) + 1:
+                spans += [(edges[n], edges[n + 1]) for n in own.nonzero()[0]]
+            else:  # A word with two tags has more tokens than its chunk has pieces.
+                spans.append(chunk.span())
+    return spans

@@ -1,0 +1,52 @@
+// The results and their nearest terms on a plane.
+
+import { ask } from "./api.js";
+import { cosine, counted, make, termLabel, titleOf } from "./elements.js";
+import { arrange } from "./labels.js";
+import { resultsView } from "./results.js";
+import { toDocument, toQuery } from "./state.js";
+
+function place(plane, points) {
+  const links = [...plane.children];
+  const upright = plane.clientWidth < 600; // On a phone, the main axis runs down the page.
+  for (const link of links) link.hidden = false;
+  const labels = points.map(({ x, y }, n) => ({
+    ...(upright ? { x: y, y: x } : { x, y }),
+    width: links[n].offsetWidth,
+    height: links[n].offsetHeight,
+  }));
+  const { height, boxes } = arrange(labels, plane.clientWidth, Math.max(innerHeight - 330, 360));
+  plane.style.height = `${height}px`;
+  for (const [n, box] of boxes.entries()) {
+    links[n].hidden = !box;
+    if (box) links[n].style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
+  }
+}
+
+export async function mapView(state, about, signal) {
+  const { q, like, rank, top } = state;
+  const { documents, terms } = await ask("map", { q, like, rank, top }, signal);
+  if (!documents.length) return resultsView(state, about, signal); // It says what to try.
+  const documentLink = (hit, n) =>
+    make(
+      "a.document",
+      { href: toDocument(hit), title: `${titleOf(hit)} (cosine ${cosine(hit.cosine)})` },
+      make("b", String(n + 1)),
+      make("span", titleOf(hit)),
+    );
+  const termLink = ({ term }) => make("a.term", { href: toQuery(term) }, termLabel(term, about));
+  const plane = make("div.plane", documents.map(documentLink), terms.map(termLink));
+  // A rule of no height reports changes of width alone, which placing the labels never causes.
+  const rule = make("div");
+  const observer = new ResizeObserver(() =>
+    rule.isConnected ? place(plane, [...documents, ...terms]) : observer.disconnect(),
+  );
+  observer.observe(rule);
+  const summary = `${counted(documents.length, "document")} and ${counted(terms.length, "term")}`;
+  const caption = make(
+    "figcaption.caption",
+    `${summary}. Documents are numbered by rank, and things that lie close together have a high `,
+    "latent cosine. Distances are approximate, and the axes have no meaning.",
+  );
+  return { element: make("figure.map", caption, make("div.frame", rule, plane)), summary };
+}
