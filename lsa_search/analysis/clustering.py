@@ -1,0 +1,134 @@
+"""Topics: the terms that weigh most in each factor, and clusters of documents."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import sqrt
+
+import numpy as np
+
+from lsa_search.analysis.information import sample_mask
+from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.vectors import (
+    document_vectors,
+    membership,
+    passage_shares,
+    weighted_matrix,
+)
+from lsa_search.contents import Contents
+from lsa_search.errors import OptionError
+from lsa_search.index import Index
+from lsa_search.query.vocabulary import name_terms
+from lsa_search.settings import SpaceName, check_choice
+from lsa_search.space.space import NOISE
+from lsa_search.text.words import find_keys
+
+MAX_CLUSTERS = 200
+_DEFAULT_CLUSTERS = 12  # or fewer, for a small index
+_FITTED_DOCUMENTS = 20_000  # The centres are found on so many, and then all are assigned.
+_FAINT = 1e-3  # A loading below this share of a factor's strongest is mostly rounding.
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A factor opposes two groups of terms. Each comes with its entry in V, the strongest first."""
+
+    singular_value: float
+    positive: dict[str, float]
+    negative: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Cluster:
+    terms: dict[str, float]  # each with its mean weight here, less that in the other documents
+    size: int
+    documents: list[str]  # all their ids, the most typical first
+
+
+@dataclass(frozen=True)
+class Topics(Report):
+    space: SpaceName
+    factors: list[Factor]
+    clusters: list[Cluster]  # the largest first
+    unclustered: int  # documents that the factors hold nothing of
+    seed: int
+
+
+def topics(
+    index: Index,
+    *,
+    factors: int = 10,
+    clusters: int | None = None,
+    terms: int = 8,
+    space: SpaceName = "untagged",
+    seed: int = 0,
+) -> Topics:
+    """The first `factors` factors, and up to `clusters` clusters, each with `terms` terms."""
+    check_choice("space", space, SpaceName)
+    check_at_least(0, factors=factors, clusters=clusters, seed=seed)
+    check_at_least(1, terms=terms)
+    if clusters is None:
+        clusters = min(_DEFAULT_CLUSTERS, round(sqrt(len(index) / 2)))
+    if clusters > MAX_CLUSTERS:
+        raise OptionError(f"clusters is at most {MAX_CLUSTERS}, not {clusters:,}.")
+    contents = index.contents
+    described = _factors(contents, space, factors, terms)
+    groups = _clusters(contents, space, clusters, terms, seed) if clusters else []
+    left = len(index) - sum(group.size for group in groups) if clusters else 0
+    return Topics(space, described, groups, left, seed)
+
+
+def _strongest(
+    contents: Contents, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
+) -> dict[str, float]:
+    """The terms with the largest positive weights."""
+    places = np.flatnonzero(weights > _FAINT * abs(weights).max(initial=0))
+    places = places[np.argsort(-weights[places], kind="stable")[:top]]
+    names = name_terms(keys[places], contents, space)
+    return dict(zip(names, weights[places].tolist(), strict=True))
+
+
+def _factors(contents: Contents, name: SpaceName, count: int, top: int) -> list[Factor]:
+    space = contents.space(name)
+    present = find_keys(space.counts.keys, space.factors.keys) >= 0  # Updates remove terms.
+    strongest = partial(_strongest, contents, name, space.factors.keys[present], top=top)
+    scaled, described = space.factors.terms.rows(present), []
+    for place, value in enumerate(space.factors.singular_values[:count].tolist()):
+        loadings = scaled[:, place] / value
+        negative = {term: -weight for term, weight in strongest(-loadings).items()}
+        described.append(Factor(value, strongest(loadings), negative))
+    return described
+
+
+def _clusters(
+    contents: Contents, name: SpaceName, count: int, top: int, seed: int
+) -> list[Cluster]:
+    corpus, space = contents.corpus, contents.space(name)
+    vectors = document_vectors(corpus, space)
+    lengths = np.linalg.norm(vectors, axis=1)
+    rows = np.flatnonzero(lengths > NOISE)
+    if not len(rows):
+        return []
+    groups, distances = _k_means(vectors[rows] / lengths[rows, None], count, seed)
+    sizes = np.bincount(groups)
+    sums = membership(groups, len(sizes)) @ passage_shares(corpus)[rows] @ weighted_matrix(space)
+    total, ids, clusters = sums.sum(axis=0), corpus.documents.ids.tolist(), []
+    for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
+        inside, size = sums[[group]].toarray()[0], sizes.item(group)
+        excess = inside / size - (total - inside) / max(len(rows) - size, 1)
+        members = np.flatnonzero(groups == group)
+        members = rows[members[np.argsort(distances[members], kind="stable")]].tolist()
+        terms = _strongest(contents, name, space.counts.keys, excess, top)
+        clusters.append(Cluster(terms, size, [ids[row] for row in members]))
+    return clusters
+
+
+def _k_means(units: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit vector's cluster, and its distance from that cluster's centre."""
+    from sklearn.cluster import KMeans
+
+    sample = units[sample_mask(len(units), _FITTED_DOCUMENTS, seed)]
+    count = min(count, len(np.unique(sample.round(2), axis=0)))
+    starts = min(10, max(1, 1_000_000 // (count * len(sample))))
+    model = KMeans(count, n_init=starts, random_state=seed % 2**32).fit(sample)
+    distances = model.transform(units)
+    return distances.argmin(axis=1), distances.min(axis=1)

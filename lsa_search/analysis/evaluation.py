@@ -1,0 +1,81 @@
+"""Shah and Bhattacharyya's Table 3: how well each kind of vector classifies unseen documents."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from typing import get_args
+
+import numpy as np
+
+from lsa_search.analysis.labels import labelled
+from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.rocchio import Method, Rocchio, tag_set_of
+from lsa_search.analysis.vectors import count_stored
+from lsa_search.errors import QueryError
+from lsa_search.index import Index
+from lsa_search.ragged import ranges
+
+TRAINING = 60  # documents of each category, as in the paper
+MAX_TESTED = 5000  # documents in a split; enough to know an accuracy to within a point or so
+
+
+@dataclass(frozen=True)
+class Evaluation(Report):
+    accuracy: dict[str, float]  # of each method: the mean of the splits, from 0 to 1
+    splits: dict[str, list[float]]  # each method's accuracy in each split
+    categories: dict[str, int]  # the documents of each, without copies
+    training_documents: int  # in each split
+    test_documents: int
+    copies: int  # left out
+    seed: int
+
+
+def evaluate(
+    index: Index, *, train: int | None = None, splits: int = 5, seed: int = 0
+) -> Evaluation:
+    """Train on `train` documents of each category and test on the others, `splits` times.
+
+    The default is 60, or half of a smaller category. Training is given the counts of its own
+    documents and nothing else, so the index's term weights and factors play no part.
+    """
+    check_at_least(1, train=train, splits=splits)
+    check_at_least(0, seed=seed)
+    corpus, settings = index.contents.corpus, index.settings
+    names, rows, categories, copies = labelled(index.contents)
+    sizes = np.bincount(categories)
+    quotas = np.minimum(train, sizes - 1) if train else np.minimum(TRAINING, sizes // 2)
+    quotas = np.maximum(quotas, 1)
+    if quotas.sum() == len(rows):
+        raise QueryError(
+            "Every category has only one document, so none is left to test on. Add documents."
+        )
+    methods = [m for m in get_args(Method) if settings.tags != "none" or tag_set_of(m) == "none"]
+    random, scores = np.random.default_rng(seed), defaultdict(list)
+    for _ in range(splits):
+        taught, tested = split(categories, quotas, random)
+        for tag_set, alike in groupby(methods, tag_set_of):
+            training, test = (count_stored(corpus, rows[n], tag_set) for n in (taught, tested))
+            for method in alike:
+                best, _ = Rocchio.train(training, categories[taught], method, settings).rank(
+                    test, 1
+                )
+                scores[method].append(float((best[:, 0] == categories[tested]).mean()))
+    return Evaluation(
+        accuracy={method: float(np.mean(values)) for method, values in scores.items()},
+        splits=dict(scores),
+        categories=dict(zip(names, sizes.tolist(), strict=True)),
+        training_documents=len(taught),
+        test_documents=len(tested),
+        copies=copies,
+        seed=seed,
+    )
+
+
+def split(
+    categories: np.ndarray, quotas: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places of quotas[i] random members of each category i, and of some of the others."""
+    shuffled = random.permutation(len(categories))
+    grouped = shuffled[np.argsort(categories[shuffled], kind="stable")]
+    taught = grouped[ranges(categories[grouped].searchsorted(np.arange(len(quotas))), quotas)]
+    return np.sort(taught), np.sort(shuffled[~np.isin(shuffled, taught)][:MAX_TESTED])

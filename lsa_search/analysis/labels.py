@@ -1,0 +1,44 @@
+"""The labelled documents of an index: by their `label` field, or else by their subfolder."""
+
+import os
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_search.contents import Contents
+from lsa_search.errors import QueryError
+
+
+class Labelled(NamedTuple):
+    names: list[str]  # of the categories, sorted
+    rows: np.ndarray  # the documents
+    categories: np.ndarray  # each one's place in `names`
+    copies: int  # labelled documents that were left out, as they repeat an earlier one
+
+
+def labelled(contents: Contents) -> Labelled:
+    documents = contents.corpus.documents
+    labels = documents.labels.tolist()
+    labels = labels if any(labels) else _subfolders(contents)
+    having = np.flatnonzero(list(map(bool, labels)))
+    rows = np.sort(having[np.unique(documents.fingerprints[having], return_index=True)[1]])
+    names, categories = np.unique(np.array(labels, object)[rows], return_inverse=True)
+    if len(names) < 2:
+        found = f'only one, "{names[0]}"' if len(names) else "fewer"
+        raise QueryError(
+            f"Classifying takes two or more categories, and this index has {found}. Build it "
+            'from a folder with a subfolder for each category, or from records with a "label".'
+        )
+    return Labelled(names.tolist(), rows, categories, len(having) - len(rows))
+
+
+def _subfolders(contents: Contents) -> list[str]:
+    """Each document's folder at the first depth where folders differ; "" if it lies above."""
+    documents, files = contents.corpus.documents, contents.files
+    paths = files.paths.tolist() or documents.ids.tolist()
+    folders = (path.replace(os.sep, "/").split("/")[:-1] for path in paths)
+    for level in zip_longest(*folders, fillvalue=""):
+        if len({*level} - {""}) > 1:
+            return [level[file] for file in documents.files.tolist()] if len(files) else [*level]
+    return []

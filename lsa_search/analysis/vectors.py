@@ -1,0 +1,81 @@
+"""Whole documents as counts and as vectors. The index itself keeps passages."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lsa_search.corpus.corpus import Corpus
+from lsa_search.ragged import offsets_of
+from lsa_search.settings import Settings, TagSet
+from lsa_search.sources.document import Document
+from lsa_search.space.counts import Counts
+from lsa_search.space.space import Factors, Space
+from lsa_search.space.weighting import Weighting
+from lsa_search.text.words import find_keys
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def count_stored(corpus: Corpus, rows: np.ndarray, tag_set: TagSet) -> Counts:
+    """The counts of these documents alone, each as one passage."""
+    places, sizes = corpus.document_tokens(rows)
+    uses = corpus.tokens[places] >> 1
+    del places
+    return Counts.of(corpus.lexicon.terms(tag_set), uses, sizes, np.zeros_like(sizes))
+
+
+def count_new(documents: Iterable[Document], settings: Settings) -> Counts:
+    """The counts of one or more documents, each as one passage, by the first steps of a build."""
+    from lsa_search.building.pipeline import Build
+    from lsa_search.building.workers import start_workers
+    from lsa_search.store.writing import writing
+
+    with writing(None) as draft, start_workers(1, None) as pool:
+        job = Build(replace(settings, passage_words=0), draft, pool, lambda *progress: None)
+        job.read_documents(documents)
+        return job.merger.finish_counts("untagged" if settings.tags == "none" else "tagged")
+
+
+def known_terms(counts: Counts, keys: np.ndarray) -> "csr_array":
+    """The counts as a (passages, keys) matrix. Terms that the sorted `keys` lack are dropped."""
+    columns = find_keys(keys, counts.keys)
+    matrix = counts.by_passage()[:, columns >= 0]
+    parts = matrix.data, columns[columns >= 0][matrix.indices], matrix.indptr
+    return type(matrix)(parts, (matrix.shape[0], len(keys)))
+
+
+def project(counts: Counts, factors: Factors, weighting: Weighting) -> np.ndarray:
+    """X V, (passages, factors), of any counts, under the term weights of the factors' own."""
+    terms = np.flatnonzero(find_keys(counts.keys, factors.keys) >= 0)
+    weighted, _ = weighting.apply(known_terms(counts, factors.keys[terms]), factors.weights[terms])
+    return (weighted @ (factors.terms.rows(terms) / factors.singular_values)).astype(np.float32)
+
+
+def weighted_matrix(space: Space) -> "csr_array":
+    """X, (passages, terms): the matrix that a space's SVD approximates."""
+    return space.weighting.apply(space.counts.by_passage(), space.projection.weights)[0]
+
+
+def passage_shares(corpus: Corpus) -> "csr_array":
+    """(documents, passages): each passage's share of its document's tokens."""
+    from scipy.sparse import csr_array
+
+    tokens = np.maximum(corpus.passages.tokens, 1)
+    shares = tokens / np.diff(offsets_of(tokens)[corpus.passage_offsets])[corpus.document_of]
+    return csr_array((shares.astype(np.float32), np.arange(len(shares)), corpus.passage_offsets))
+
+
+def document_vectors(corpus: Corpus, space: Space) -> np.ndarray:
+    """(documents, factors): the mean of each document's passages, weighted by their length."""
+    return passage_shares(corpus) @ space.projection.vectors.rows()
+
+
+def membership(groups: np.ndarray, count: int) -> "csr_array":
+    """(groups, members), with a 1 for each member's group. A product with it sums by group."""
+    from scipy.sparse import csr_array
+
+    places = groups, np.arange(len(groups))
+    return csr_array((np.ones(len(groups), np.float32), places), (count, len(groups)))

@@ -1,0 +1,258 @@
+"""The commands that study an index: senses, topics, importance and classify."""
+
+import os
+import shutil
+import textwrap
+from collections.abc import Callable, Iterable
+from dataclasses import astuple
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from lsa_search import analysis
+from lsa_search.analysis.concordance import Context
+from lsa_search.analysis.information import SAMPLE, Formula
+from lsa_search.analysis.report import Report
+from lsa_search.analysis.rocchio import Method
+from lsa_search.cli.options import IndexOption, JsonFlag, name_of, opened
+from lsa_search.cli.output import (
+    Cell,
+    counted,
+    heading,
+    in_colour,
+    note,
+    on_terminal,
+    print_json,
+    safe,
+    styled,
+    table,
+)
+from lsa_search.errors import OptionError
+from lsa_search.index import Index
+from lsa_search.settings import SpaceName
+
+R = TypeVar("R", bound=Report)
+
+SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the random choices.")]
+
+
+def senses(
+    word: Annotated[str, typer.Argument(help="One word.")],
+    terms: Annotated[int, typer.Option(min=0, help="Nearest terms for each tag.")] = 8,
+    lines: Annotated[int, typer.Option(min=0, help="Lines in context for each tag.")] = 3,
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show each tag that a word has, with its count, nearest terms and lines in context.
+
+    Example: lsa-search senses spring
+    """
+    with opened(index) as found:
+        report = analysis.senses(found, word, terms=terms, lines=lines)
+        _show(report, found, _print_senses, as_json)
+
+
+def topics(
+    factors: Annotated[int, typer.Option(min=0, help="How many factors to show.")] = 10,
+    clusters: Annotated[
+        int | None, typer.Option(min=0, help="How many clusters.", show_default="up to 12")
+    ] = None,
+    terms: Annotated[int, typer.Option(min=1, help="Terms for each.")] = 8,
+    space: Annotated[SpaceName, typer.Option(help="The space to describe.")] = "untagged",
+    seed: SeedOption = 0,
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show the factors' strongest terms, and clusters of documents named by their terms.
+
+    Example: lsa-search topics --clusters 5
+    """
+    with opened(index) as found:
+        report = analysis.topics(
+            found, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
+        )
+        _show(report, found, _print_topics, as_json)
+
+
+def importance(
+    formula: Annotated[
+        Formula, typer.Option(help="Squared projections, or equation 10 as it is printed.")
+    ] = "squared",
+    sample: Annotated[int, typer.Option(min=2, help="The most documents to measure.")] = SAMPLE,
+    seed: SeedOption = 0,
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Measure how much nouns, verbs, adjectives and adverbs tell of the documents.
+
+    This is Shah and Bhattacharyya's mutual information.
+
+    Example: lsa-search importance --sample 1000
+    """
+    with opened(index) as found:
+        report = analysis.importance(found, formula=formula, sample=sample, seed=seed)
+        _show(report, found, _print_importance, as_json)
+
+
+def classify(
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WHAT]...", help="A text, files and folders, or - for the input."),
+    ] = None,
+    method: Annotated[
+        Method | None, typer.Option(help="What vectors are made of.", show_default="untagged")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="Categories to list for each text.")] = 3,
+    evaluate: Annotated[
+        bool,
+        typer.Option("--evaluate", help="Measure accuracy, as with no text."),
+    ] = False,
+    train: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="To evaluate: training documents a category.", show_default="60, or half"
+        ),
+    ] = None,
+    splits: Annotated[int, typer.Option(min=1, help="To evaluate: random splits.")] = 5,
+    seed: SeedOption = 0,
+    index: IndexOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Name the most probable category of a text, by Rocchio's method.
+
+    The categories are the indexed documents' labels, or else their subfolders.
+
+    Example: lsa-search classify "The glaze cracked in the kiln"
+    """
+    if what and (evaluate or train):
+        raise OptionError("--evaluate and --train test on the index's own documents: give no text.")
+    if method and not what:
+        raise OptionError("--method needs a text or a file. An evaluation measures every method.")
+    with opened(index) as found:
+        if what:
+            verdicts = analysis.classify(found, _items(what), method=method or "untagged", top=top)
+            _show(verdicts, found, _print_classification, as_json)
+        else:
+            report = analysis.evaluate(found, train=train, splits=splits, seed=seed)
+            _show(report, found, _print_evaluation, as_json)
+
+
+def _items(arguments: list[str]) -> Iterable[str | Path]:
+    """Files if the arguments are, or are meant to be; otherwise the words of one text."""
+    if arguments == ["-"]:
+        from lsa_search.tagged_copy import readable_text
+
+        return [readable_text(None)]
+    # Path.exists would raise for a text that is too long for a name.
+    if all(os.path.exists(word) or _names_a_file(word) for word in arguments):  # noqa: PTH110
+        return map(Path, arguments)
+    return [" ".join(arguments)]
+
+
+def _names_a_file(word: str) -> bool:
+    from lsa_search.sources.formats import FORMATS, split_extensions
+
+    extension = split_extensions(word)[0]
+    return " " not in word and (word.endswith("/") or extension in FORMATS.keys() - {""})
+
+
+def _show(report: R, index: Index, render: Callable[[R, str], None], as_json: bool) -> None:
+    if as_json:
+        print_json({"index": name_of(index), **report.to_dict()})
+    else:
+        render(report, name_of(index))
+
+
+def _print_senses(report: analysis.Senses, index: str) -> None:
+    heading(f"{counted(len(report.senses), 'use')} of {report.word} in {index}")
+    for remark in report.notes:
+        note(remark)
+    if not on_terminal():
+        rows: Iterable[tuple[Cell, ...]] = (
+            (s.term, s.description, s.occurrences, " ".join(s.nearest), *map(_line, s.contexts))
+            for s in report.senses
+        )
+        return table((), rows, header=False)
+    width = max(min(shutil.get_terminal_size().columns, 110) - 4, 40)
+    for sense in report.senses:
+        times = counted(sense.occurrences, "time")
+        print(f"\n{styled(sense.term, bold=True)}  {sense.description}, {times}")
+        for line in textwrap.wrap(", ".join(sense.nearest), width - 6):
+            print("  " + styled(f"near: {line}", fg="cyan"))
+        for context in sense.contexts:
+            print("  " + _line(context, width))
+    return None
+
+
+def _line(context: Context, width: int | None = None) -> str:
+    """The word in its context. Cut to a `width`, the words of all lines are in one column."""
+    text, (start, end) = safe(context.text), context.highlights[0]
+    before, word, after = text[:start], text[start:end], text[end:]
+    if width:
+        left, right = width * 2 // 5, max(width * 3 // 5 - len(word) - 2, 2)
+        before = before.rjust(left) if len(before) <= left else f"…{before[1 - left :]}"
+        after = after if len(after) <= right else f"{after[: right - 1]}…"
+    return before + (styled(word, fg="yellow", bold=True) if in_colour() else f"*{word}*") + after
+
+
+def _print_topics(report: analysis.Topics, index: str) -> None:
+    if report.factors:
+        heading(f"The first factors of {index}, in the {report.space} space")
+        factors = (
+            (number, factor.singular_value, ", ".join(factor.positive), ", ".join(factor.negative))
+            for number, factor in enumerate(report.factors, 1)
+        )
+        table(("factor", "singular value", "at one end", "at the other"), factors)
+    if report.factors and report.clusters:
+        print()
+    if report.clusters:
+        heading(f"{counted(len(report.clusters), 'cluster')} of documents (seed {report.seed})")
+        clusters = (
+            (number, cluster.size, ", ".join(cluster.terms), ", ".join(cluster.documents[:3]))
+            for number, cluster in enumerate(report.clusters, 1)
+        )
+        table(("cluster", "documents", "terms", "most typical"), clusters)
+    if report.unclustered:
+        note(f"The factors hold nothing of {counted(report.unclustered, 'other document')}.")
+
+
+def _print_importance(report: analysis.Importance, index: str) -> None:
+    documents = counted(report.documents, "document")
+    if report.sampled:
+        documents = f"a sample of {report.sample:,} (seed {report.seed}) of the {documents}"
+    heading(f"Mutual information in nats, by the {report.formula} formula: {documents} of {index}")
+    rows: Iterable[tuple[Cell, ...]] = (
+        (name, c.information, *astuple(c)) for name, c in report.classes.items()
+    )
+    table(("class", "I(C,D)", "H(C)", "H(C|D)", "terms", "token share", "document share"), rows)
+
+
+def _print_classification(report: analysis.Classification, index: str) -> None:
+    heading(
+        f"The nearest of {report.categories:,} categories in {index}, by {report.method} vectors "
+        f"of {counted(report.training_documents, 'document')}"
+    )
+    rows: list[tuple[Cell, ...]] = []
+    for verdict in report.results:
+        others = list(verdict.cosines.items())
+        best = others.pop(0) if others else (None, None)
+        rows.append((verdict.id, *best, ", ".join(f"{name} {c:.4f}" for name, c in others)))
+    table(("id", "category", "cosine", "then"), rows, header=False)
+    if unknown := sum(verdict.category is None for verdict in report.results):
+        note(f"No category for {counted(unknown, 'text')}: the categories have none of the words.")
+    for fault in report.skipped:
+        note(safe(f"Skipped {fault['path']}: {fault['reason']}"))
+
+
+def _print_evaluation(report: analysis.Evaluation, index: str) -> None:
+    splits = counted(len(report.splits["latent"]), "split")
+    heading(
+        f"Accuracy on {len(report.categories):,} categories of {index}: "
+        f"{report.training_documents:,} training and {report.test_documents:,} test documents, "
+        f"{splits} (seed {report.seed})"
+    )
+    rows = ((name, report.accuracy[name], min(s), max(s)) for name, s in report.splits.items())
+    table(("vectors", "mean", "worst", "best"), rows)
+    if report.copies:
+        note(f"Left out as copies of others: {counted(report.copies, 'document')}.")
