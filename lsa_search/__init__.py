@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lsa_search.results import Results as Results
     from lsa_search.sources.document import Document as Document
     from lsa_search.text.tagging import tag as tag
+    from lsa_search.transformer import LsaVectorizer as LsaVectorizer
 
 _NAMES = {
     "errors": "LsaSearchError OptionError QueryError SourceError StoreError TaggerError",
@@ -30,6 +31,7 @@ _NAMES = {
     "results": "Comparison Hit Results",
     "sources.document": "Document",
     "text.tagging": "tag",
+    "transformer": "LsaVectorizer",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_HOMES)
