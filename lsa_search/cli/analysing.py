@@ -98,7 +98,7 @@ def importance(
 def classify(
     what: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WHAT]...", help="A text, files and folders, or - for the input."),
+        typer.Argument(metavar="WHAT...", help="A text, files and folders, or - for the input."),
     ] = None,
     method: Annotated[
         Method | None, typer.Option(help="What vectors are made of.", show_default="untagged")
