@@ -28,7 +28,7 @@ class Child:
     """A process that ends when it is stopped, and when its parent ends, however that happens."""
 
     def __init__(self, environment: Mapping[str, str] | None = None) -> None:
-        self._process = subprocess.Popen(
+        self.process = subprocess.Popen(
             [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -39,7 +39,7 @@ class Child:
 
     def call(self, function: Callable[..., T], *arguments: Any, seconds: float = 0) -> T:
         """What `function` returns or raises there. After `seconds`, if given, the child dies."""
-        requests, answers = self._process.stdin, self._process.stdout
+        requests, answers = self.process.stdin, self.process.stdout
         assert requests and answers
         try:
             pickle.dump(pickle.dumps((function, arguments, seconds)), requests)
@@ -51,13 +51,16 @@ class Child:
             raise answer
         return answer
 
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
-
     def stop(self) -> None:
-        with suppress(OSError), self._process:  # Leaving it closes the pipes and waits.
-            self._process.kill()
+        with suppress(OSError), self.process:  # Leaving it closes the pipes and waits.
+            self.process.kill()
+
+    def disown(self) -> None:
+        """Let go of the child in a forked process, which must not hold its pipes open."""
+        pipes: Any = self.process.stdin, self.process.stdout
+        for pipe in pipes:
+            pipe.raw.close()  # This flushes nothing and takes no lock.
+        self.process.returncode = 0
 
 
 def serve() -> None:

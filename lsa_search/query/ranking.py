@@ -17,8 +17,9 @@ FEEDBACK_POOL = 40  # Of this many best keyword matches,
 FEEDBACK_PASSAGES = 10  # this many best hybrid ones pull the latent block toward them,
 FEEDBACK_WEIGHT = 5  # this many times as hard as the query holds it.
 # A passage with no query word is clearly related if its latent cosine is this high, and the
-# factors hold this much of the query's length. Of a rare word they know next to nothing.
-RELATED_COSINE, RELATED_LENGTH = 0.7, 0.03
+# factors hold this much of the query's length. Of a rare word, or of one that is in a single
+# passage, they know next to nothing.
+RELATED_COSINE, RELATED_LENGTH = 0.5, 0.03
 POSITIVE = 2e-4  # Smaller cosines are within rounding of zero.
 
 _PULLS = 1 / np.arange(1, FEEDBACK_PASSAGES + 1, dtype=np.float32)
@@ -48,6 +49,7 @@ class Ranker:
         self.finished = True
 
         self.matched, exact = query.exact_cosines()
+        isolated = len(self.matched) < 2
         if allowed is not None:
             kept = allowed[self.matched]
             self.matched, exact = self.matched[kept], exact[kept]
@@ -56,7 +58,7 @@ class Ranker:
         self.length: float  # What the sum of the query's latent parts was divided by.
         self.latent, self.length = query.latent() if self.share else (None, 0)
         self._related = 0 if everything or ranking == "latent" else RELATED_COSINE
-        self._closed = bool(self._related) and self.length < RELATED_LENGTH
+        self._closed = bool(self._related) and (isolated or self.length < RELATED_LENGTH)
         if self.latent is None:
             self._choose(self.matched, self._exact)
         elif ranking == "latent":

@@ -2,30 +2,23 @@
 
 import atexit
 import os
-import pickle
-import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from lsa_search.child import Child, ChildDied
 from lsa_search.sources import limits
 from lsa_search.sources.document import Document
-from lsa_search.sources.parts import Fault, Part, ReadOptions, failure
-
-# Not multiprocessing: that imports the user's main module again, and daemons may not use it.
-_PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from lsa_search.sources.child import serve; serve(int(sys.argv[1]))"
-)
+from lsa_search.sources.parts import Fault, Part, ReadOptions, failure, read_part
 
 
 class ReaderProcess:
     """One child, started on first use and again after each failure."""
 
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
+        self.child: Child | None = None
         self._lock = threading.Lock()
 
     def read(self, part: Part, options: ReadOptions) -> list[Document | Fault]:
@@ -33,8 +26,8 @@ class ReaderProcess:
         with self._lock:
             started = time.monotonic()
             try:
-                return self._ask((part, options, seconds))
-            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+                return self._running().call(read_part, part, options, seconds=seconds)
+            except ChildDied:
                 self.stop()
             except BaseException:  # After Ctrl-C, the answer would reach the next request.
                 self.stop()
@@ -44,41 +37,32 @@ class ReaderProcess:
         return [failure(part, "crashed its parser or ran it out of memory")]
 
     def stop(self) -> None:
-        child, self._child = self._child, None
+        child, self.child = self.child, None
         if child:
-            with suppress(OSError), child:  # Leaving `child` closes its pipes and waits.
-                child.kill()
+            child.stop()
 
     def disown(self) -> None:
         """In a forked process: the child and the lock's state are the original's."""
-        if child := self._child:
-            assert child.stdin and child.stdout
-            # Closing the raw files flushes nothing and takes no lock.
-            child.stdin.raw.close()  # type: ignore[attr-defined]
-            child.stdout.raw.close()  # type: ignore[attr-defined]
-            child.returncode = 0
-        self._child, self._lock = None, threading.Lock()
+        if self.child:
+            self.child.disown()
+        self.child, self._lock = None, threading.Lock()
 
-    def _ask(self, request: tuple[Part, ReadOptions, float]) -> list[Document | Fault]:
-        if self._child is None or self._child.poll() is not None:
+    def _running(self) -> Child:
+        if self.child is None or self.child.process.poll() is not None:
             self.stop()
-            self._child = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-c",
-                    _PROGRAM,
-                    str(limits.PARSER_MEMORY_BYTES),
-                    *map(str, sys.path),
-                ],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
-            )
-        assert self._child.stdin and self._child.stdout
-        pickle.dump(request, self._child.stdin)
-        self._child.stdin.flush()
-        return pickle.load(self._child.stdout)
+            self.child = Child()
+            self.child.call(_confine, limits.PARSER_MEMORY_BYTES)
+        return self.child
+
+
+def _confine(memory_bytes: int) -> None:
+    sys.modules["numpy"] = None  # type: ignore[assignment]  # Parsers load it only if they can.
+    # Windows has no such limits, macOS refuses some, and a lower one may be in force.
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
 
 
 def _time_limit(part: Part) -> float:

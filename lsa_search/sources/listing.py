@@ -19,7 +19,7 @@ class SourceFile(NamedTuple):
     name: str  # Relative to its source folder, unique in its listing, and always valid Unicode.
     size: int
     mtime_ns: int
-    ctime_ns: int = 0
+    ctime_ns: int
 
 
 class Skipped(NamedTuple):
@@ -38,14 +38,12 @@ def list_files(
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
-    ignore: Sequence[str] = (),
 ) -> Listing:
     """The readable files among `sources` and below them, sorted by name.
 
     `include` and `exclude` are patterns as in .gitignore; they choose among the files of folders.
-    The folders in `ignore` are never entered.
     """
-    walk = _Walk(include, exclude, ignore)
+    walk = _Walk(include, exclude)
     for source in sources:
         try:
             walk.add_source(source)
@@ -77,14 +75,13 @@ def source_file(path: str, name: str, status: os.stat_result) -> SourceFile:
 
 
 class _Walk:
-    def __init__(self, include: Sequence[str], exclude: Sequence[str], ignore: Sequence[str]):
+    def __init__(self, include: Sequence[str], exclude: Sequence[str]):
         self.files: list[SourceFile] = []
         self.skipped: list[Skipped] = []
         self.unsupported: Counter[str] = Counter()
         self._included = _matcher(include)
         self._excluded = _matcher(exclude)
         self._extensions = {*FORMATS, *(split_extensions(pattern)[0] for pattern in include)}
-        self._ignored = [Path(os.path.realpath(folder)) for folder in ignore]
         self._seen: set[object] = set()
 
     def add_source(self, source: str) -> None:
@@ -115,7 +112,7 @@ class _Walk:
     def _enter(self, folder: str, prefix: str, root: Path) -> list[tuple[os.DirEntry[str], str]]:
         real = Path(os.path.realpath(folder))
         above_root = real != root and root.is_relative_to(real)
-        if above_root or real in self._seen or any(map(real.is_relative_to, self._ignored)):
+        if above_root or real in self._seen:
             return []
         self._seen.add(real)
         with os.scandir(folder) as scan:

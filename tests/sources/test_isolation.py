@@ -39,12 +39,12 @@ def is_running(pid):
 
 
 def test_one_child_serves_all_files_and_threads(tmp_path, good):
-    child = reader_process._child
+    child = reader_process.child
     paths = [write(tmp_path / f"{number}.html", f"<p>{number}") for number in range(20)]
     with ThreadPoolExecutor(4) as pool:
         texts = [document.text for (document,) in pool.map(read_path, paths)]
     assert texts == [str(number) for number in range(20)]
-    assert reader_process._child is child
+    assert reader_process.child is child
 
 
 def test_a_hang_costs_one_file(tmp_path, good, monkeypatch):
@@ -57,7 +57,7 @@ def test_a_hang_costs_one_file(tmp_path, good, monkeypatch):
 
 def test_a_crash_costs_one_file(tmp_path, good):
     write(tmp_path / "a.html", ENDLESS_PAGE)
-    threading.Timer(0.3, os.kill, (reader_process._child.pid, signal.SIGSEGV)).start()
+    threading.Timer(0.3, os.kill, (reader_process.child.process.pid, signal.SIGSEGV)).start()
     reading = read_all(tmp_path)
     assert reasons(reading) == ["crashed its parser or ran it out of memory"]
     assert [document.id for document in reading.documents] == ["z.pdf"]
@@ -77,10 +77,10 @@ def test_running_out_of_memory_costs_one_file(tmp_path, good, monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_daemonic_workers_get_a_child_of_their_own(good, method):
-    child = reader_process._child
+    child = reader_process.child
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.apply(read_path, (good,)) == read_path(good)
-    assert reader_process._child is child
+    assert reader_process.child is child
 
 
 @linux_only
@@ -92,7 +92,7 @@ from lsa_search.sources.batches import read_path
 from lsa_search.sources.isolation import reader_process
 read_path(sys.argv[1])
 try:
-    print(reader_process._child.pid, flush=True)
+    print(reader_process.child.process.pid, flush=True)
     read_path(sys.argv[2])
 except KeyboardInterrupt:
     pass

@@ -32,9 +32,9 @@ def test_files_are_sorted_named_and_measured(tmp_path, monkeypatch):
 
 
 def test_hidden_files_locks_and_indexes_are_passed_over(tmp_path):
-    make(tmp_path, "a.txt", ".git/b.txt", ".c.txt", "~$d.docx", "e.txt~", "uv.lock", "out/f.txt")
+    make(tmp_path, "a.txt", ".git/b.txt", ".c.txt", "~$d.docx", "e.txt~", "uv.lock")
     make(tmp_path, "i/lsa-index.json", "i/g.txt", "j/lsa-index.lock", "j/k/h.txt")
-    listing = list_files([str(tmp_path)], ignore=[str(tmp_path / "out")])
+    listing = list_files([str(tmp_path)])
     assert ([file.name for file in listing.files], *listing[1:]) == (["a.txt"], [], {})
 
 

@@ -1,0 +1,147 @@
+"""The engines that lsa-search is compared with, each with its best usual settings.
+
+As a script, builds one peer's index of a corpus: python benchmarks/peers.py NAME CORPUS.jsonl
+"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+FACTORS = 100
+
+
+def read_records(path: Path) -> Iterator[dict]:
+    with path.open("rb") as file:
+        yield from map(orjson.loads, file)
+
+
+def read_texts(path: Path) -> Iterator[str]:
+    """The texts of a BEIR corpus, or of a folder of text files."""
+    if path.is_dir():
+        return (file.read_text(encoding="utf-8") for file in sorted(path.rglob("*.txt")))
+    return (f"{record.get('title', '')}\n\n{record['text']}" for record in read_records(path))
+
+
+def highest(scores: np.ndarray, top: int) -> np.ndarray:
+    best = np.argpartition(scores, -top)[-top:]
+    return best[np.argsort(-scores[best])]
+
+
+def tfidf_vectorizer():
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    return TfidfVectorizer(min_df=2, stop_words="english", dtype=np.float32)
+
+
+class ScikitLearn:
+    def __init__(self, texts: Iterable[str]) -> None:
+        from sklearn.decomposition import TruncatedSVD
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import Normalizer
+
+        svd = TruncatedSVD(FACTORS, random_state=0)
+        self.model = make_pipeline(tfidf_vectorizer(), svd, Normalizer(copy=False))
+        self.vectors = self.model.fit_transform(texts)
+
+    def search(self, queries: list[str], top: int) -> list:
+        return [highest(row, top) for row in self.model.transform(queries) @ self.vectors.T]
+
+
+class Gensim:
+    """LsiModel over log-entropy weights of stems. PyStemmer stands in for gensim's slow stemmer."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        import re
+
+        from gensim import corpora, models, similarities
+        from gensim.parsing.preprocessing import STOPWORDS
+        from Stemmer import Stemmer
+
+        stem, words = Stemmer("english").stemWords, re.compile(r"\w\w+").findall
+        self.analyse = lambda text: stem([w for w in words(text.lower()) if w not in STOPWORDS])
+        tokens = list(map(self.analyse, texts))
+        self.words = corpora.Dictionary(tokens)
+        self.words.filter_extremes(no_below=2, no_above=1.0)
+        counts = list(map(self.words.doc2bow, tokens))
+        self.weights = models.LogEntropyModel(counts)
+        weighted = list(self.weights[counts])
+        self.lsi = models.LsiModel(weighted, FACTORS, self.words, dtype=np.float32, random_seed=0)
+        self.index = similarities.MatrixSimilarity(
+            self.lsi[weighted], num_features=FACTORS, corpus_len=len(weighted)
+        )
+        # Each query would otherwise copy the whole projection, to get it in the order it needs.
+        self.projection = np.ascontiguousarray(self.lsi.projection.u[:, :FACTORS])
+
+    def _vector(self, query: str) -> np.ndarray:
+        weighted = self.weights[self.words.doc2bow(self.analyse(query))]
+        weights = np.array([weight for _, weight in weighted], np.float32)
+        return weights @ self.projection[[word for word, _ in weighted]]
+
+    def search(self, queries: list[str], top: int) -> list:
+        groups = (queries[start : start + 256] for start in range(0, len(queries), 256))
+        scores = (self.index.get_similarities(np.array([*map(self._vector, g)])) for g in groups)
+        return [highest(row, top) for rows in scores for row in rows]
+
+
+class Bm25s:
+    backend = "numpy"
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        if self.backend == "numpy":
+            sys.modules.setdefault("numba", None)  # Its default install has none to import.
+        import bm25s
+        from Stemmer import Stemmer
+
+        options = {"stopwords": "en", "stemmer": Stemmer("english"), "show_progress": False}
+        self.tokenize = lambda texts, **more: bm25s.tokenize(texts, **options, **more)
+        self.index = bm25s.BM25(backend=self.backend)
+        self.index.index(self.tokenize(texts), show_progress=False)
+
+    def search(self, queries: list[str], top: int) -> list:
+        tokens = [words or ["?"] for words in self.tokenize(queries, return_ids=False)]
+        threads = 0 if len(queries) == 1 else 2
+        return self.index.retrieve(tokens, k=top, show_progress=False, n_threads=threads).documents
+
+
+class Bm25sNumba(Bm25s):
+    backend = "numba"
+
+
+class Tantivy:
+    def __init__(self, texts: Iterable[str]) -> None:
+        import tantivy
+        from tantivy import Filter
+
+        schema = tantivy.SchemaBuilder()
+        schema.add_text_field("text", tokenizer_name="english", index_option="freq")
+        self.index = tantivy.Index(schema.build())
+        analyser = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+        for step in (Filter.lowercase(), Filter.stopword("english"), Filter.stemmer("english")):
+            analyser = analyser.filter(step)
+        self.index.register_tokenizer("english", analyser.build())
+        writer = self.index.writer(heap_size=1 << 30, num_threads=1)  # One segment is fastest.
+        for text in texts:
+            writer.add_document(tantivy.Document(text=text))
+        writer.commit()
+        writer.wait_merging_threads()
+        self.index.reload()
+        self.searcher = self.index.searcher()
+
+    def search(self, queries: list[str], top: int) -> list:
+        parsed = (self.index.parse_query_lenient(query, ["text"])[0] for query in queries)
+        return [self.searcher.search(query, top, count=False).hits for query in parsed]
+
+
+PEERS = {
+    "scikit-learn": ScikitLearn,
+    "gensim": Gensim,
+    "bm25s": Bm25s,
+    "bm25s-numba": Bm25sNumba,
+    "tantivy": Tantivy,
+}
+
+if __name__ == "__main__":
+    PEERS[sys.argv[1]](read_texts(Path(sys.argv[2])))

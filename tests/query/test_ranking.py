@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from oracle import Oracle, random_texts
+
+from lsa_search import Document, Index
+from lsa_search.space import fitting
+
+TEXTS = random_texts(0)
+
+
+@pytest.fixture(scope="module")
+def index():
+    return Index.from_texts(TEXTS, factors=12, tags="none")
+
+
+def queries(oracle, count=25):
+    random = np.random.default_rng(0)
+    return [" ".join(random.choice(oracle.words, random.integers(1, 8))) for _ in range(count)]
+
+
+def assert_ranks_like(hits, expected, top):
+    best = np.sort(expected[expected > 4e-4])[::-1][:top]
+    np.testing.assert_allclose([hit.cosine for hit in hits][: len(best)], best, atol=2e-4)
+    for hit in hits:
+        assert hit.cosine == pytest.approx(expected[int(hit.id)], abs=2e-4)
+
+
+@pytest.mark.parametrize("rank", ["hybrid", "latent", "keyword"])
+@pytest.mark.parametrize("top", [1, 5, 30, 1000])
+def test_the_pruned_ranking_equals_a_full_scan(index, rank, top):
+    oracle = Oracle(TEXTS, 12)
+    asked = queries(oracle)
+    answers = index.search_many(asked, top=top, rank=rank, everything=True)
+    for query, hits in zip(asked, answers, strict=True):
+        assert_ranks_like(hits, oracle.cosines(query, rank), top)
+
+
+@pytest.mark.parametrize("weighting", ["tfidf", "scaled-frequency"])
+def test_the_other_weightings(weighting):
+    index = Index.from_texts(TEXTS, factors=12, tags="none", weighting=weighting)
+    oracle = Oracle(TEXTS, 12, weighting)
+    for query in queries(oracle, 5):
+        assert_ranks_like(index.search(query, rank="latent"), oracle.cosines(query, "latent"), 20)
+
+
+def test_fewer_results_are_the_first_of_more():
+    texts = random_texts(1, documents=1500)
+    index = Index.from_texts(texts, factors=20, tags="none")
+    for query in ["w1", "w7 w9", "w250", *texts[:20]]:
+        everything = [hit.id for hit in index.search(query, top=1500)]
+        for top in (1, 10, 50):
+            assert [hit.id for hit in index.search(query, top=top)] == everything[:top]
+
+
+def test_terms_compare_as_rows_of_v_s(index):
+    expected = Oracle(TEXTS, 12).term_cosines("w7")
+    found = index.terms("w7", top=10)
+    assert found[0] == ("w7", 1.0)
+    assert [cosine for _, cosine in found] == pytest.approx(
+        sorted(expected.values())[:-11:-1], abs=2e-4
+    )
+    assert found.ranking() == pytest.approx({term: expected[term] for term, _ in found}, abs=2e-4)
+
+
+@pytest.mark.parametrize("svd_terms", [fitting.SVD_TERMS, 150])
+def test_a_passages_own_text_has_latent_cosine_one(monkeypatch, svd_terms):
+    monkeypatch.setattr(fitting, "SVD_TERMS", svd_terms)
+    index = Index.from_texts(TEXTS, factors=12, tags="none")
+    for row in range(0, 120, 7):
+        first = index.search(TEXTS[row], rank="latent")[0]
+        assert (first.id, first.cosine) == (str(row), pytest.approx(1, abs=1e-4))
+
+
+def test_a_term_outside_the_svd_is_found_and_has_a_direction(monkeypatch):
+    monkeypatch.setattr(fitting, "SVD_TERMS", 150)
+    index = Index.from_texts([TEXTS[0] + " marmalade", *TEXTS[1:]], factors=12, tags="none")
+    for rank in ("hybrid", "keyword", "latent"):
+        assert index.search("marmalade", rank=rank)[0].id == "0"
+    assert index.terms("marmalade")[0] == ("marmalade", 1.0)
+
+
+def test_a_word_whose_vector_is_noise_has_no_latent_part():
+    index = Index.from_texts([*TEXTS, "zither quoits"], factors=6, tags="none")
+    assert index.search("zither", rank="latent") == []
+    assert index.terms("zither") == []
+    assert "hold nothing" in index.terms("zither").notes[0]
+    assert [hit.id for hit in index.search("zither")] == ["120"]
+
+
+def test_negative_cosines_are_not_listed(index):
+    cosines = Oracle(TEXTS, 12).cosines("w7", "latent")
+    assert cosines.min() < -0.1
+    assert all(cosines[int(hit.id)] > 0 for hit in index.search("w7", rank="latent", top=1000))
+
+
+def test_only_clearly_related_documents_appear_without_a_query_word(demo):
+    hits = demo.search("china_nn", top=50)
+    assert all(hit.id.startswith("porcelain/") for hit in hits)
+    assert {hit.related for hit in hits} == {True, False}
+    assert all(
+        hit.related == ("china" not in "".join(demo.passages(hit.id)).lower()) for hit in hits
+    )
+
+
+def test_the_shares_of_the_words_add_up_to_the_cosine(index):
+    oracle = Oracle(TEXTS, 12)
+    for rank in ("hybrid", "latent", "keyword"):
+        hit = index.search("w3 w7 w7", rank=rank)[0]
+        assert sum(hit.explain().values()) == pytest.approx(hit.cosine, abs=1e-4)
+    weights = oracle.count("w3 w7 w7") * oracle.rarity
+    shares = oracle.exact[int(hit.id)] * weights / np.linalg.norm(weights)
+    assert hit.explain()["w7"] == pytest.approx(shares[oracle.words.index("w7")], abs=1e-4)
+
+
+def test_an_excluded_words_direction_is_projected_out(index):
+    oracle = Oracle(TEXTS, 12)
+    wanted, unwanted = oracle.project("w3"), oracle.project("w7")
+    turned = wanted - wanted @ unwanted * unwanted
+    expected = oracle.latent @ turned / np.linalg.norm(turned)
+    expected[["w7" in text.split() for text in TEXTS]] = 0
+    assert_ranks_like(index.search("w3 -w7", rank="latent"), expected, 20)
+
+
+def test_a_word_counts_for_more_in_a_title():
+    index = Index.build(
+        [Document("a", "otter swim", "river"), Document("b", "river swim", "otter")]
+    )
+    assert [hit.id for hit in index.search("otter")] == ["b", "a"]
+
+
+def test_a_long_document_is_one_result_at_its_best_passage():
+    filler = [f"{text}.\n\n" for text in TEXTS[:60]]
+    long = "".join([*filler[:50], "A heron, and another heron.\n\n", *filler[50:]])
+    index = Index.build([Document("long", long, line=1, layout="lines"), Document("b", TEXTS[70])])
+    (hit,) = index.search("heron", rank="keyword")
+    assert (hit.line, "heron" in index.passages("long")[hit.passage]) == (101, True)
+    assert len(index.passages("long")) > 3
+    assert index.document("long").text == long
+
+
+def test_like_leaves_out_the_document_and_its_copies():
+    index = Index.from_texts([*TEXTS, TEXTS[4]], tags="none")
+    as_text = [hit.id for hit in index.search(TEXTS[4], rank="latent", top=6)]
+    assert as_text[0] == "4"
+    assert [hit.id for hit in index.like("4", rank="latent", top=5)] == as_text[1:]
