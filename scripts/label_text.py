@@ -33,7 +33,7 @@ def label(model, splitter, sentences):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--parts", type=int, default=40)
+    parser.add_argument("--parts", type=int, default=28)
     options = parser.parse_args()
     teacher = options.work / "teacher"
     model = AutoModelForTokenClassification.from_pretrained(teacher, dtype=torch.bfloat16).eval()

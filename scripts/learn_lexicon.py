@@ -19,7 +19,7 @@ from lsa_search.taggers.builtin.spelling import SMALL, Spelling
 from lsa_search.taggers.builtin.stream import Forms, Stream
 from lsa_search.text.tags import TAGS
 
-PRIOR_WEIGHT = 0.6  # in occurrences: how far a word's counts are drawn to what is expected of it
+PRIOR_WEIGHT = 1.0  # in occurrences: how far a word's counts are drawn to what is expected of it
 ENDING_PRIOR_WEIGHT = 4  # in words: the same for an ending
 WORDS_PER_ENDING = 6  # fewer do not earn an entry
 ENDING_SHARE = 0.1  # of the expectation for one way of writing; the rest is from the other ways
@@ -28,7 +28,7 @@ BLANK = Lexicon(
     np.zeros(1, np.uint32),
     np.zeros(1, np.uint16),
     np.zeros((1, CASES), np.uint16),
-    np.full(PROFILES, OPEN, np.uint8),
+    np.full((PROFILES, PROFILES), OPEN, np.uint8),
 )
 
 

@@ -6,6 +6,9 @@ import numpy as np
 from lsa_search.taggers.builtin.network import Network
 from lsa_search.text.tags import TAGS
 
+RATE = 0.5  # at the start; it falls to zero
+OUTPUT_RATE = 0.01  # as a share of that
+
 
 def table_rows(features):
     """(tokens, features) int32 rows of the joined table, and that table's length."""
@@ -15,7 +18,7 @@ def table_rows(features):
 
 
 @numba.njit(fastmath=True, cache=True)
-def descend(table, squares, output, rows, codes, shares, order, rates, output_rate, dropout, seed):
+def descend(table, squares, output, rows, codes, shares, order, rates, dropout, seed):
     """Cross-entropy against soft labels. Each table row has its own AdaGrad step."""
     np.random.seed(seed)
     tags, width = output.shape
@@ -53,7 +56,7 @@ def descend(table, squares, output, rows, codes, shares, order, rates, output_ra
         for tag in range(tags):
             error = errors[tag]
             if abs(error) > 1e-3:
-                change = np.float32(rate * output_rate * error)
+                change = np.float32(rate * OUTPUT_RATE * error)
                 for unit in range(width):
                     back[unit] += error * output[tag, unit]
                     output[tag, unit] -= change * hidden[unit]
@@ -68,22 +71,22 @@ def descend(table, squares, output, rows, codes, shares, order, rates, output_ra
                 table[row, unit] -= change * back[unit]
 
 
-def learn_network(examples, random, *, width, epochs, dropout=0.08, rate=0.4, output_rate=0.01):
+def learn_network(examples, random, *, width, epochs, dropout):
     table = random.normal(0, 0.02, (examples.table_size, width)).astype(np.float32)
     output = random.normal(0, 0.15, (len(TAGS) - 1, width)).astype(np.float32)
     squares = np.full(len(table), 10, np.float32)
-    rates = np.linspace(rate, 0, epochs + 1)
+    rates = np.linspace(RATE, 0, epochs + 1)
     for epoch in range(epochs):
         order = random.permutation(len(examples.rows))
         data = examples.rows, examples.codes, examples.shares, order
-        descend(table, squares, output, *data, rates[epoch:], output_rate, dropout, epoch)
-    return rounded(table, output.T)
+        descend(table, squares, output, *data, rates[epoch:], dropout, epoch)
+    return rounded(table, output)
 
 
 def rounded(table, output):
     """Scale each hidden unit to fill a byte; the output layer takes the inverse."""
     scales = 127 / np.abs(table).max(0)
-    output = output / scales[:, None]
+    output = output / scales
     nat = 127 / np.abs(output).max()
-    output = np.ascontiguousarray(np.rint(output * nat), np.float32)
+    output = np.rint(output * nat)
     return Network(np.rint(table * scales).astype(np.int8), output, np.array(nat, np.float32))

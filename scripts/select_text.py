@@ -15,11 +15,14 @@ from lsa_search.text.tokens import tokenize
 
 # Collections in ordinary case, and the sentences that each gives in one round.
 QUOTAS = {"simplewiki": 620, "bbc": 260, "scifact": 70, "cisi": 30, "cacm": 20}
-ROUNDS = 200
+WORD_ROUNDS = 52  # these seek new words, and the rest new uses of words
+ROUNDS = 160
 CANDIDATES_PER_CHOICE = 30
 SHORTEST, LONGEST = 3, 45
 # Reference works rarely address anyone, so dialogue is worth seeking out.
 DIALOGUE = {"I", "you", "your", "me", "my", "?", "!", "'m", "'re", "'ll", "n't"}
+BEFORE_NOUN = {"a", "an", "the", "his", "my", "your", "its", "their", "our"}
+BEFORE_VERB = {"i", "we", "you", "they", "he", "she", "not", "n't", "can", "will", "would", "must"}
 
 
 def paragraphs(folder):
@@ -39,6 +42,13 @@ def sentence_offsets(tokens):
     return np.union1d(starts, tokens.runs)
 
 
+def uses_of(tokens):
+    """Each token's form and the kind of word before it: "a can" and "we can" are two uses."""
+    lower = [form.lower() for form in tokens.forms]
+    frames = np.array([(form in BEFORE_NOUN) + 2 * (form in BEFORE_VERB) for form in lower])
+    return 3 * tokens.ids + np.roll(frames.astype(np.int32)[tokens.ids], 1)
+
+
 def choose(tokens, sources, random):
     """Yield sentences whose words are common in the text but rare in the choices so far."""
     offsets = sentence_offsets(tokens)
@@ -49,19 +59,25 @@ def choose(tokens, sources, random):
     worth = [1 if form.islower() else 0.1 * form.isalpha() for form in tokens.forms]
     worth *= (np.bincount(tokens.ids) - 0.8) ** 0.75
     bonus = 0.4 * np.array([form in DIALOGUE for form in tokens.forms])
-    seen = np.zeros(len(tokens.forms))
-    for _ in range(ROUNDS):
+    uses = uses_of(tokens)
+    use_counts = np.bincount(uses)
+    seen_words, seen_uses = np.zeros(len(worth)), np.zeros(len(use_counts))
+    for round_number in range(ROUNDS):
         for number, quota in enumerate(QUOTAS.values()):
             pool = np.flatnonzero(free & (source == number))
             pool = random.choice(pool, min(len(pool), quota * CANDIDATES_PER_CHOICE), False)
-            ids = tokens.ids[ranges(starts[pool], sizes[pool])]
-            gains = worth[ids] / (seen[ids] + 2) ** 1.5 + bonus[ids]
+            places = ranges(starts[pool], sizes[pool])
+            ids, use = tokens.ids[places], uses[places]
+            gains = worth[ids] / (seen_words[ids] + 2) ** 1.5 + bonus[ids]
+            if round_number >= WORD_ROUNDS:
+                gains += (worth[ids] * use_counts[use]) ** 0.5 / (seen_uses[use] + 2) ** 1.5
             value = np.add.reduceat(gains, offsets_of(sizes[pool])[:-1]) / (sizes[pool] + 4)
             for sentence in pool[np.argsort(-value)[:quota]]:
-                words = tokens.ids[offsets[sentence] : offsets[sentence + 1]]
+                span = slice(offsets[sentence], offsets[sentence + 1])
                 free[sentence] = False
-                seen[words] += 1
-                yield " ".join(tokens.forms[word] for word in words)
+                seen_words[tokens.ids[span]] += 1
+                seen_uses[uses[span]] += 1
+                yield " ".join(tokens.forms[word] for word in tokens.ids[span])
 
 
 def main():

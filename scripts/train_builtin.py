@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 from corpus import gold_corpus, labelled_corpus, with_whole_contractions
-from learn_lexicon import Vocabulary, frequency_ranks, stream_of
+from learn_lexicon import Vocabulary, frequency_ranks, stream_of, unit_sum
 from learn_network import learn_network, table_rows
+from rare_uses import with_rare_uses, without_sloppy_names
 
 from lsa_search.taggers.builtin.features import careful_features, quick_features
 from lsa_search.taggers.builtin.lexicon import BOUNDARY, OPEN, PROFILES
@@ -20,7 +21,8 @@ from lsa_search.text.tags import TAGS, UNTAGGED
 
 FOLDS = 10
 GOLD_COPIES = 4
-PURITY = 0.985  # a profile is settled when one tag has this share of its held-out tokens
+PURITY = 0.975  # two profiles settle a tag that has this share of their held-out tokens
+PAIR_PRIOR_WEIGHT = 30  # in tokens
 CAREFUL_LEAD = 5.0  # nats: the careful network also learns from calls that are not so close
 
 
@@ -55,11 +57,17 @@ def held_out_texts(gold, labelled, random):
 
 
 def settled_tags(texts):
-    counts = np.zeros((PROFILES, len(TAGS)))
+    """The table of `Lexicon.settled`. Rare pairs lean on what each profile says by itself."""
+    counts = np.zeros((PROFILES, PROFILES, len(TAGS)), np.float32)
     for corpus, stream in texts:
-        np.add.at(counts, (stream.profiles[stream.is_token, None], corpus.codes), corpus.shares)
-    settled = np.where(counts.max(1) > PURITY * (counts.sum(1) + 0.5), counts.argmax(1), OPEN)
-    settled[BOUNDARY] = UNTAGGED
+        places = np.flatnonzero(stream.is_token)[:, None]
+        pairs = stream.profiles[places - 1], stream.profiles[places]
+        np.add.at(counts, (*pairs, corpus.codes), corpus.shares)
+    overall = unit_sum(counts.sum((0, 1)) + 1)
+    own, after = (unit_sum(counts.sum(axis) + 2 * overall) for axis in (0, 1))
+    shares = unit_sum(counts + PAIR_PRIOR_WEIGHT * unit_sum(after[:, None] * own / overall))
+    settled = np.where(shares.max(2) > PURITY, shares.argmax(2), OPEN)
+    settled[:, BOUNDARY] = UNTAGGED
     return settled.astype(np.uint8)
 
 
@@ -81,16 +89,15 @@ def train(gold, labelled, random):
     lexicon = replace(lexicon, settled=settled_tags(texts))
 
     def open_tokens(stream):
-        places = np.flatnonzero(lexicon.settled[stream.profiles] == OPEN)
+        places = np.flatnonzero(lexicon.settle(stream.profiles) == OPEN)
         return places, quick_features(stream, places)
 
     def close_calls(stream):
-        tags, places, leads = quick_pass(lexicon, quick, stream)
-        places = places[leads < CAREFUL_LEAD]
+        tags, places = quick_pass(lexicon, quick, stream, CAREFUL_LEAD)
         return places, careful_features(stream, tags, places)
 
-    quick = learn_network(examples(texts, open_tokens), random, width=64, epochs=3)
-    careful = learn_network(examples(texts, close_calls), random, width=128, epochs=4)
+    quick = learn_network(examples(texts, open_tokens), random, width=32, epochs=3, dropout=0.05)
+    careful = learn_network(examples(texts, close_calls), random, width=96, epochs=6, dropout=0.2)
     return BuiltinTagger(lexicon, quick, careful)
 
 
@@ -108,7 +115,9 @@ def main():
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     options = parser.parse_args()
     gold = gold_corpus(with_whole_contractions(read_treebank(options.data / "ewt/train.tsv")))
-    tagger = train(gold, labelled_corpus(options.work / "labels"), np.random.default_rng(0))
+    random = np.random.default_rng(0)
+    labelled = without_sloppy_names(labelled_corpus(options.work / "labels"))
+    tagger = train(gold, with_rare_uses(labelled, random), random)
     save(tagger, options.out)
     dev = gold_corpus(read_treebank(options.data / "ewt/dev.tsv"))
     print(f"EWT dev: {np.mean(tagger.tag(dev.tokens) == dev.codes[:, 0]):.2%}")

@@ -24,14 +24,14 @@ def lower_capitals(tokens: Tokens) -> Tokens:
     """Lower-case each long stretch of capitals, and each whole run of two or more such words."""
     forms, ids, runs = tokens.forms, tokens.ids, tokens.runs
     capital = np.frombuffer(bytes(map(str.isupper, forms)), bool)
-    places = np.flatnonzero(capital[ids])
+    places = np.flatnonzero(capital.take(ids))
     if len(places) < 2:
         return tokens
 
     # A stretch has no small letter, and lies within one run.
     small = np.frombuffer(bytes(map(str.__ne__, forms, map(str.upper, forms))), bool)
     smalls_before = np.zeros(len(ids) + 1, np.int32)
-    np.cumsum(small[ids], out=smalls_before[1:])
+    np.cumsum(small.take(ids), out=smalls_before[1:])
     run = np.searchsorted(runs, places, "right") - 1
     stretch = smalls_before[places] + run
     stretch = np.cumsum(np.diff(stretch, prepend=stretch[0]) > 0)

@@ -86,7 +86,10 @@ def _load_model(name: str) -> Any:
     try:
         return SequenceTagger.load(name)
     except Exception as error:  # unpickling and downloading can raise anything
-        cause = f"{type(error).__name__}: {error}"
+        # After a failed download, flair's clean-up raises an error that hides the first one.
+        hides = isinstance(error, FileNotFoundError) and error.__context__ is not None
+        first = error.__context__ if hides else error
+        cause = f"{type(first).__name__}: {first}"
         raise TaggerError(f'The flair model "{name}" cannot be loaded. {cause}') from error
 
 

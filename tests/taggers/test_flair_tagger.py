@@ -104,6 +104,20 @@ def test_a_broken_or_missing_model_shows_the_cause(tmp_path):
         load_tagger("flair", str(tmp_path / "missing.pt"))
 
 
+def test_a_failed_download_is_not_hidden_by_the_clean_up(monkeypatch):
+    models = pytest.importorskip("flair.models")
+
+    def load(name):
+        try:
+            raise ConnectionError(f"no route to {name}")
+        finally:
+            raise FileNotFoundError("cache folder")
+
+    monkeypatch.setattr(models.SequenceTagger, "load", load)
+    with pytest.raises(TaggerError, match="ConnectionError: no route to flair/pos-english"):
+        load_tagger("flair")
+
+
 def test_without_flair_the_error_names_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "flair.models", None)
     with pytest.raises(TaggerError, match=r'pip install "\.\[flair\]"'):

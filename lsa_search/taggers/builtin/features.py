@@ -7,12 +7,12 @@ import numpy as np
 from lsa_search.taggers.builtin.lexicon import CASELESS, CASES, LOWER, PROFILES
 from lsa_search.taggers.builtin.spelling import SHAPES, mix
 from lsa_search.taggers.builtin.stream import REACH, STYLES, Stream
-from lsa_search.text.tags import CLASSES, CODES, TAG_BITS
+from lsa_search.text.tags import CLASSES, CODES
 
-_TAG_ROWS = 1 << TAG_BITS
+_TAGS = CODES["#"] + 1  # tags that are added to the set later must not move the tables
 # The nearest of these tells whether a clause has its verb yet. Padding (code 0) ends the search.
 _LANDMARKS = (*CLASSES["verb"], "MD", "TO", "WDT", "WP", "WRB", ".", "")
-_IS_LANDMARK = np.isin(np.arange(_TAG_ROWS), [CODES[tag] for tag in _LANDMARKS])
+_IS_LANDMARK = np.isin(np.arange(_TAGS), [CODES[tag] for tag in _LANDMARKS])
 
 
 class Feature(NamedTuple):
@@ -37,16 +37,23 @@ def quick_features(stream: Stream, places: np.ndarray) -> list[Feature]:
 
 
 def careful_features(stream: Stream, tags: np.ndarray, places: np.ndarray) -> list[Feature]:
-    """The same, then spelling, word pairs, and the tags that the quick pass gave further out."""
+    """The same, then spelling, word pairs, and the tags that the quick pass gave to other tokens.
+
+    The token's own tag is left out: the network would trust it, and mend less.
+    """
     ids = stream.ids.take(places)
     spelling = stream.forms.spelling[ids]
     profiles = stream.forms.profiles.take(ids, axis=0)
     around = _Window(places)
     before, word, after = (around(stream.ranks, step).astype(np.uint64) for step in (-1, 0, 1))
+    near = {step: around(tags, step).astype(np.uint16) for step in (-3, -2, -1, 1, 2, 3)}
+    capitals = stream.style.take(places)
+    for step in range(-2, 3):
+        capitals = capitals << 1 | (around(stream.case, step) % CASELESS != LOWER)
 
     landmarks = np.flatnonzero(_IS_LANDMARK.take(tags))
     following = np.searchsorted(landmarks, places)
-    last, second_last = landmarks[following - 1], landmarks[following - 2]
+    last = landmarks[following - 1]
     upcoming = landmarks[following + (landmarks[following] == places)]
     return [
         *quick_features(stream, places),
@@ -57,13 +64,13 @@ def careful_features(stream: Stream, tags: np.ndarray, places: np.ndarray) -> li
         Feature(spelling.prefix(3, 10), 1 << 10),
         Feature(mix(before << 16 | word, 12), 1 << 12),
         Feature(mix(word << 16 | after, 12), 1 << 12),
-        *(_word(around(stream.ranks, step), 200) for step in (-3, 3)),
-        *(Feature(around(tags, step), _TAG_ROWS) for step in range(-REACH, REACH + 1) if step != 0),
+        Feature(capitals, STYLES << 5),
+        *(Feature(near[step], _TAGS) for step in (-3, -2, 2, 3)),
+        *(Feature(near[a] * _TAGS + near[b], _TAGS**2) for a, b in ((-2, -1), (-1, 1), (1, 2))),
         _word(stream.ranks[last], 1000),
         _landmark(tags[last], places - last),
         _landmark(tags[upcoming], upcoming - places),
-        Feature(tags[second_last], _TAG_ROWS),
-        Feature(_in_quotes(stream, landmarks[tags[landmarks] == 0], places), 2),
+        Feature(_closes_quotation(stream, places), 2),
     ]
 
 
@@ -83,11 +90,13 @@ def _word(ranks: np.ndarray, size: int) -> Feature:
 
 
 def _landmark(tags: np.ndarray, distances: np.ndarray) -> Feature:
-    return Feature(np.minimum(distances // 2, 3) * _TAG_ROWS + tags, 4 * _TAG_ROWS)
+    return Feature(np.minimum(distances // 2, 3) * _TAGS + tags, 4 * _TAGS)
 
 
-def _in_quotes(stream: Stream, padding: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Whether an odd number of quotation marks stands before each place in its run."""
+def _closes_quotation(stream: Stream, places: np.ndarray) -> np.ndarray:
+    """1 for a quotation mark that follows an odd number of others in its run."""
     quotes = np.flatnonzero((stream.forms.spelling.head == ord('"')).take(stream.ids))
-    starts = padding[np.searchsorted(padding, places) - 1]
-    return (np.searchsorted(quotes, places) - np.searchsorted(quotes, starts)) % 2
+    run_starts = stream.starts[np.searchsorted(stream.starts, quotes, "right") - 1]
+    closes = np.zeros(len(stream.ids), np.uint8)
+    closes[quotes] = (np.arange(len(quotes)) - np.searchsorted(quotes, run_starts)) % 2
+    return closes.take(places)

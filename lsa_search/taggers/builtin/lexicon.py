@@ -18,7 +18,7 @@ CASES = 5
 PROFILES = 768
 BOUNDARY = 0  # the profile and the rank of the padding between runs
 RARE = 65535  # the rank of an ending
-OPEN = 255  # in place of a tag: the profile leaves a choice
+OPEN = 255  # in place of a tag: the profiles leave a choice
 ENDING_SIZES = (5, 4, 3, 2, 1, 0)
 
 
@@ -27,7 +27,7 @@ class Lexicon:
     keys: np.ndarray  # (entries,) uint32, ascending: words and endings
     ranks: np.ndarray  # (entries,) uint16: 1 is the commonest word
     profiles: np.ndarray  # (entries, CASES) uint16
-    settled: np.ndarray  # (PROFILES,) uint8: the profile's only tag, or OPEN
+    settled: np.ndarray  # (PROFILES, PROFILES) uint8: the only tag of [previous, own], or OPEN
 
     def entries(self, spelling: Spelling) -> np.ndarray:
         """Each form's entry. There is one for the empty ending of every shape."""
@@ -38,6 +38,12 @@ class Lexicon:
             entries[missing], still_missing = self._find(spelling[missing].ending(size))
             missing = missing[still_missing]
         return entries
+
+    def settle(self, profiles: np.ndarray) -> np.ndarray:
+        """The tag of each place in running text, or OPEN."""
+        pairs = np.multiply(np.roll(profiles, 1), PROFILES, dtype=np.intp)
+        pairs += profiles
+        return self.settled.take(pairs)
 
     def _find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         order = np.argsort(keys)  # binary search is several times faster on sorted keys

@@ -1,4 +1,4 @@
-"""Running text as the networks read it: padded between runs, with the lexicon's word on it."""
+"""Running text as the networks read it: padded between runs, and looked up in the lexicon."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from lsa_search.taggers.builtin.lexicon import BOUNDARY, CASES, Lexicon
 from lsa_search.taggers.builtin.spelling import CAPITAL, FIRST_CAPITAL, SMALL, Spelling
 from lsa_search.taggers.padding import pad_runs
 
-REACH = 4  # no feature looks further, so this much padding keeps runs apart
+REACH = 3  # no feature looks further, so this much padding keeps runs apart
 
 # How a run uses capitals.
 NO_CAPITALS, SLOPPY, ORDINARY, HEADLINE = range(4)
@@ -43,9 +43,10 @@ class Forms:
 
 @dataclass(frozen=True)
 class Stream:
-    """One value per place in each array. A place holds a token or padding."""
+    """A place holds a token or padding. Arrays have one value per place, unless stated."""
 
     forms: Forms
+    starts: np.ndarray  # (runs,): each run's first place
     is_token: np.ndarray
     ids: np.ndarray
     style: np.ndarray
@@ -59,7 +60,7 @@ class Stream:
 
         case = forms.case.take(ids)
         starts = np.cumsum(run_sizes + REACH) - run_sizes
-        capitals = np.flatnonzero(case)
+        capitals = np.flatnonzero(case != cases.LOWER)
         counts = np.diff(np.searchsorted(capitals, starts), append=len(capitals))
         styles = np.full(len(run_sizes), ORDINARY, np.uint8)
         styles[forms.spelling.shape[ids[starts]] & (SMALL | FIRST_CAPITAL) == SMALL] = SLOPPY
@@ -71,4 +72,4 @@ class Stream:
         case[initial] = cases.INITIAL
         case[style == NO_CAPITALS] = cases.CASELESS
         profiles = forms.profiles.take(ids * CASES + case)
-        return cls(forms, is_token, ids, style, case, forms.ranks.take(ids), profiles)
+        return cls(forms, starts, is_token, ids, style, case, forms.ranks.take(ids), profiles)

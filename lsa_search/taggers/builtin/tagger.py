@@ -14,7 +14,7 @@ from lsa_search.taggers.builtin.stream import Forms, Stream
 from lsa_search.text.tokens import Tokens
 
 WEIGHTS = Path(__file__).parent / "weights"
-CLOSE_CALL = 2.5  # nats
+CLOSE_CALL = 2.0  # nats
 GROUP = 1 << 16  # runs are tagged in groups of about this many tokens, to stay in the cache
 
 
@@ -43,18 +43,17 @@ class BuiltinTagger:
         for first, last in pairwise(dict.fromkeys([*cuts, len(runs) - 1])):
             group = slice(runs[first], runs[last])
             stream = Stream.of(forms, tokens.ids[group], np.diff(runs[first : last + 1]))
-            tags, places, leads = quick_pass(self.lexicon, self.quick, stream)
-            places = places[leads < CLOSE_CALL]
+            tags, places = quick_pass(self.lexicon, self.quick, stream, CLOSE_CALL)
             tags[places], _ = self.careful.predict(careful_features(stream, tags, places))
             codes[group] = tags[stream.is_token]
         return codes
 
 
 def quick_pass(
-    lexicon: Lexicon, quick: Network, stream: Stream
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A tag for every place, the places that the lexicon left open, and their tags' leads."""
-    tags = lexicon.settled.take(stream.profiles)
+    lexicon: Lexicon, quick: Network, stream: Stream, lead: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """A tag for every place, and the places where it leads another by less than `lead` nats."""
+    tags = lexicon.settle(stream.profiles)
     places = np.flatnonzero(tags == OPEN)
-    tags[places], leads = quick.predict(quick_features(stream, places))
-    return tags, places, leads
+    tags[places], close = quick.predict(quick_features(stream, places), lead)
+    return tags, places.compress(close)
