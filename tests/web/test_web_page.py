@@ -1,0 +1,199 @@
+"""The page in Chromium."""
+
+import re
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from lsa_search import Index
+from lsa_search.demo import LIBRARY
+
+BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
+
+
+def titles(page):
+    return page.locator(".hit h3 a")
+
+
+def overlap(a, b):
+    apart = a["right"] <= b["left"] or b["right"] <= a["left"]
+    return not (apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"])
+
+
+def test_choose_a_use_read_a_result_and_go_back_by_keyboard(page, site, demo):
+    page.goto(site.url)
+    box, reader = page.get_by_role("combobox", name="Search"), page.get_by_role("dialog")
+    expect(box).to_be_focused()
+    page.keyboard.type("trade china")
+    count = site.api("uses", word="china")["uses"][0]["occurrences"]
+    expect(page.locator("#offers li").first).to_have_text(f"china proper noun {count}")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    hits = demo.search("trade china_propn")
+    expect(page).to_have_url(f"{site.url}?q=trade+china_propn")
+    expect(titles(page)).to_have_text([hit.title for hit in hits])
+    expect(page.locator(".cosine").first).to_have_text(f"{hits[0].cosine:.3f}")
+
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(reader.get_by_role("heading")).to_have_text(hits[1].title)
+    expect(reader.locator("mark").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(reader).to_be_hidden()
+    expect(titles(page).nth(1)).to_be_focused()
+    page.keyboard.press("/")
+    expect(box).to_be_focused()
+
+    page.go_back()
+    expect(reader).to_be_visible()
+    page.go_back()
+    expect(reader).to_be_hidden()
+    page.go_back()
+    expect(box).to_have_value("")
+    expect(page.locator(".welcome")).to_be_visible()
+
+
+def test_examples_terms_likes_and_spellings_are_links(page, site, demo):
+    page.goto(site.url)
+    page.locator(".chips a").first.click()
+    subject = site.api("examples")["subjects"][0]
+    expect(titles(page).first).to_have_text(demo.search(subject)[0].title)
+
+    page.goto(f"{site.url}?q=antique+Porcelian")
+    page.locator(".notice").get_by_role("link", name="porcelain", exact=True).click()
+    expect(page.locator("#query")).to_have_value("antique porcelain")
+    expect(page.locator(".notice")).to_have_count(0)
+    page.locator(".terms a").nth(2).click()
+    term = demo.terms("antique porcelain")[2].term
+    expect(page).to_have_url(f"{site.url}?q={term}")
+    expect(titles(page)).to_have_text([hit.title for hit in demo.search(term)])
+
+    page.get_by_role("link", name="More like this").first.click()
+    similar = [hit.title for hit in demo.like(demo.search(term)[0].id)]
+    expect(titles(page)).to_have_text(similar)
+    page.reload()
+    expect(titles(page)).to_have_text(similar)
+
+
+def test_a_ranking_can_be_chosen_and_related_results_are_marked(page, site, demo):
+    page.goto(f"{site.url}?q=kiln")
+    expect(titles(page).first).to_be_visible()
+    page.get_by_label("Ranking").select_option("latent")
+    hits = demo.search("kiln", rank="latent")
+    expect(titles(page)).to_have_text([hit.title for hit in hits])
+    related = sum(hit.related for hit in hits)
+    assert page.locator(".badge").count() == related > 0
+
+
+def test_the_comparison_draws_ranges_and_averages(page, site, demo):
+    page.goto(f"{site.url}?q=china")
+    page.get_by_role("link", name="Tagged and untagged").click()
+    for space, side in demo.compare("china")._asdict().items():
+        spread, row = side.documents.spread, page.locator(f".documents tr.{space}")
+        expect(row.locator(".figure")).to_have_text(
+            [f"{spread.range:.3f}", f"{spread.average:.3f}"]
+        )
+        expect(row.locator(".dot")).to_have_count(spread.returned)
+        bar, mean = row.locator(".range, .average").evaluate_all(BOXES)
+        drawn = (mean["x"] + mean["width"] / 2 - bar["x"]) / bar["width"]
+        assert drawn == pytest.approx((spread.average - spread.minimum) / spread.range, abs=0.01)
+
+
+@pytest.mark.parametrize("width", [1200, 340])
+def test_no_label_of_the_map_covers_another(page, site, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"{site.url}?q=china&view=map")
+    plane = site.api("map", q="china")
+    expect(page.locator(".plane")).to_have_attribute("style", re.compile("height"))
+    boxes = page.locator(".plane a:visible").evaluate_all(BOXES)
+    assert len(boxes) == len(plane["documents"]) + len(plane["terms"])
+    assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
+    page.locator(".plane .document").first.click()
+    expect(page.locator("#reader-title")).to_have_text(plane["documents"][0]["title"])
+
+
+def test_markup_stays_text_and_fits_a_phone(page, odd_site, markup):
+    page.set_viewport_size({"width": 340, "height": 700})
+    for view in ("compare", "map", "results"):
+        page.goto(f"{odd_site.url}?q=walrus&view={view}")
+        expect(page.locator("main")).to_contain_text(markup)
+        assert page.locator("main img, main script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    titles(page).first.click()
+    expect(page.locator("#reader article")).to_have_text(f"A walrus wrote {markup} here.")
+    assert page.locator("#reader img, #reader script").count() == 0
+    assert page.title() == "walrus · lsa-search"
+
+
+def test_marks_fall_on_the_word_after_emoji(page, odd_site):
+    page.goto(f"{odd_site.url}?q=puffin&rank=keyword&doc=emoji")
+    expect(page.locator(".snippet mark")).to_have_text(["puffin", "puffins"])
+    expect(page.locator("#reader mark")).to_have_text(["puffin", "puffins"])
+    expect(page.locator("#reader p")).to_have_count(2)
+
+
+def test_a_long_document_opens_at_its_passage_and_grows(page, odd_site):
+    page.goto(f"{odd_site.url}?q=narwhal")
+    expect(page.locator(".source").first).to_have_text("log, page 40")
+    titles(page).first.click()
+    expect(page.locator("#reader mark")).to_be_in_viewport()
+    expect(page.locator("#reader .page", has_text="Page 40")).to_have_count(1)
+    sections = page.locator("#reader section")
+    expect(sections).to_have_count(8)
+    page.get_by_role("button", name="Show earlier text").click()
+    expect(sections).to_have_count(16)
+    page.get_by_role("button", name="Show more text").scroll_into_view_if_needed()
+    expect(sections).to_have_count(24)
+    numbers = sections.evaluate_all("all => all.map(section => Number(section.dataset.passage))")
+    assert numbers == list(range(numbers[0], numbers[0] + 24))
+
+
+def test_copies_and_more_results(page, odd_site):
+    page.goto(f"{odd_site.url}?q=otter&rank=keyword")
+    page.get_by_text("1 copy").click()
+    expect(page.locator(".copies a")).to_have_text("second")
+    page.goto(f"{odd_site.url}?q=gull&rank=keyword")
+    page.get_by_role("link", name="Show more").click()
+    expect(titles(page)).to_have_count(30)
+    expect(titles(page).nth(20)).to_be_focused()
+
+
+def test_empty_loading_and_error_states(page, serve, demo):
+    site, held = serve(demo), []
+    page.goto(f"{site.url}?q=zzzzqqqq")
+    expect(page.locator("main")).to_contain_text("zzzzqqqq is in no document")
+    page.goto(f"{site.url}?q=date:soon&doc=gone")
+    expect(page.locator("main")).to_contain_text("is no date")
+    expect(page.get_by_role("dialog")).to_contain_text("no document with the id")
+
+    page.route("**/api/search?*", lambda route: held.append(route))
+    with page.expect_request("**/api/search?*"):
+        page.goto(f"{site.url}?q=china")
+    expect(page.get_by_role("status")).to_have_text("Searching…")
+    expect(page.get_by_role("status")).to_have_css("opacity", "1")
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.unroute_all()
+    page.get_by_role("button", name="Try again").click()
+    expect(titles(page).first).to_be_visible()
+
+
+def test_an_index_without_tags_offers_nothing_that_needs_them(page, serve, tmp_path):
+    site = serve(Index.build(LIBRARY, tmp_path / "plain", tags="none"))
+    page.goto(site.url)
+    expect(page.locator(".chips")).to_be_visible()
+    assert "_noun" not in page.locator("main").inner_text()
+    page.locator("#query").fill("chin")
+    page.locator("#offers li").first.click()
+    expect(page.locator("#query")).to_have_value("china")
+    expect(page.locator("#views a:visible")).to_have_text(["Results", "Map"])
+
+
+def test_the_page_follows_the_colour_scheme(page, site):
+    page.goto(site.url)
+    for scheme, bright in (("light", True), ("dark", False)):
+        page.emulate_media(color_scheme=scheme)
+        style = page.evaluate("({ ...getComputedStyle(document.documentElement) })")
+        paper, ink = (int(re.findall(r"\d+", style[n])[0]) for n in ("backgroundColor", "color"))
+        assert (paper > 200 and ink < 60) if bright else (paper < 60 and ink > 200)
