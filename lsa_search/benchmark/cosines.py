@@ -1,0 +1,135 @@
+"""The experiment of Rishel et al.: the cosines that a query gets with its tag and without."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lsa_search.benchmark.duration import forewarn
+from lsa_search.errors import OptionError, QueryError
+from lsa_search.index import Index
+from lsa_search.query.lookup import look_up
+from lsa_search.query.syntax import read_words
+from lsa_search.query.vocabulary import name_terms
+from lsa_search.results import Side, Spread
+from lsa_search.text.tags import CLASS_OF, TAGS
+from lsa_search.text.words import NO_WORD, WORD_MASK, tags_of
+
+SIDES = ("tagged", "untagged")
+KINDS = ("documents", "terms")
+STATISTICS = ("returned", "minimum", "maximum", "maximum_without_query", "range", "average")
+
+# Adjectives and adverbs count as one: "more" and "first" mean the same as either.
+_CLASS_NUMBERS = {"noun": 0, "propn": 1, "verb": 2, "adj": 3, "adv": 3}
+_CLASS_OF_CODE = np.array([_CLASS_NUMBERS.get(CLASS_OF.get(tag, ""), -1) for tag in TAGS])
+
+
+@dataclass(frozen=True)
+class Listed:
+    """The documents or the terms that one space lists for a query."""
+
+    query: str
+    results: dict[str, float]  # each one's cosine, best first
+    own: frozenset[str] = frozenset()  # the query's own terms
+
+    def statistics(self) -> dict[str, float]:
+        """The STATISTICS. As in the paper, only one of them leaves out the query's own terms."""
+        others = (cosine for name, cosine in self.results.items() if name not in self.own)
+        found = Spread.of(list(self.results.values()))._asdict()
+        found["maximum_without_query"] = max(others, default=0.0)
+        return {name: found[name] for name in STATISTICS}
+
+
+class Pair(NamedTuple):
+    tagged: Listed
+    untagged: Listed
+
+
+@dataclass(frozen=True)
+class CosineResult:
+    index: str
+    queries: tuple[str, ...]
+    documents: tuple[Pair, ...]  # one for each query
+    terms: tuple[Pair, ...]
+    notes: tuple[str, ...] = ()
+
+    def answered(self, kind: str) -> list[Pair]:
+        """The pairs of lists of one of the KINDS that have results on both sides."""
+        return [pair for pair in getattr(self, kind) if all(side.results for side in pair)]
+
+    def overall(self, kind: str, side: str) -> dict[str, float]:
+        """The mean of each statistic over the answered queries."""
+        rows = [getattr(pair, side).statistics() for pair in self.answered(kind)]
+        return {name: fmean([row[name] for row in rows] or [0]) for name in STATISTICS}
+
+    def narrower(self, kind: str) -> int:
+        """How many queries have a smaller range with their tags, as in the paper."""
+        ranges = ([side.statistics()["range"] for side in pair] for pair in self.answered(kind))
+        return sum(tagged < untagged for tagged, untagged in ranges)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `benchmark --json` prints."""
+
+        def listed(row: int, side: str, kind: str) -> dict[str, Any]:
+            each = getattr(getattr(self, kind)[row], side)
+            return {"query": each.query, **each.statistics(), "results": each.results}
+
+        return {
+            "index": self.index,
+            "queries": [
+                {"query": query} | {s: {k: listed(row, s, k) for k in KINDS} for s in SIDES}
+                for row, query in enumerate(self.queries)
+            ],
+            "overall": {side: {kind: self.overall(kind, side) for kind in KINDS} for side in SIDES},
+            "narrower_with_tags": {kind: self.narrower(kind) for kind in KINDS},
+            "notes": list(self.notes),
+        }
+
+
+def ambiguous_words(index: Index, count: int = 10) -> list[str]:
+    """The words whose second commonest word class occurs most often, one for each stem."""
+    index.contents.space("tagged")
+    lexicon = index.contents.corpus.lexicon
+    terms = lexicon.terms(index.settings.tags)
+    classes = _CLASS_OF_CODE[tags_of(terms)]
+    spelled_out = np.diff(lexicon.spellings.offsets) > 3  # three bytes and the terminator
+    uses = np.flatnonzero((terms != NO_WORD) & (classes >= 0) & spelled_out)
+    _, firsts, words = np.unique(
+        lexicon.keys[uses] & WORD_MASK, return_index=True, return_inverse=True
+    )
+    counts = np.zeros((len(firsts), _CLASS_OF_CODE.max() + 1), np.int64)
+    np.add.at(counts, (words, classes[uses]), lexicon.counts[uses])
+    counts.sort(axis=1)
+    best = uses[firsts[np.lexsort((-counts[:, -1], -counts[:, -2]))]]
+    of_each_stem = np.sort(np.unique(lexicon.stems[best], return_index=True)[1])
+    return [lexicon.spellings[use] for use in best[of_each_stem[:count]].tolist()]
+
+
+def measure_cosines(
+    index: Index, queries: Sequence[str] | None = None, *, top: int = 20, name: str | None = None
+) -> CosineResult:
+    """`Index.compare` for each query, or else for the index's `ambiguous_words`."""
+    if isinstance(queries, str):
+        raise OptionError("queries is a list of strings, not one string.")
+    if queries is None:
+        queries = ambiguous_words(index)
+    elif not queries:
+        raise QueryError("There are no queries. Give one, or leave the choice to the benchmark.")
+    forewarn(len(queries) * (0.005 + 3e-6 * len(index)), "Fewer queries would take less.")
+    documents, terms, notes = [], [], []
+    for query in queries:
+        sides = index.compare(query, top=top)
+        documents.append(Pair(*(Listed(s.documents.query, s.documents.ranking()) for s in sides)))
+        terms.append(Pair(*(_listed_terms(index, side) for side in sides)))
+        notes += [note for side in sides for note in side.documents.notes]
+    name = name or (index.folder.name if index.folder else "memory")
+    return CosineResult(name, (*queries,), (*documents,), (*terms,), (*dict.fromkeys(notes),))
+
+
+def _listed_terms(index: Index, side: Side) -> Listed:
+    contents, found = index.contents, side.terms
+    matches, _ = look_up(read_words(found.query), contents, found.space)
+    keys = contents.space(found.space).counts.keys[[t for match in matches for t in match.terms]]
+    return Listed(found.query, found.ranking(), frozenset(name_terms(keys, contents, found.space)))

@@ -1,0 +1,159 @@
+"""Whether the length of texts changes what tags do, judged by the texts' labels."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Unpack
+
+import numpy as np
+
+from lsa_search.analysis.labels import labelled
+from lsa_search.benchmark import duration
+from lsa_search.benchmark.collection import Location
+from lsa_search.benchmark.measures import Difference, precisions
+from lsa_search.errors import OptionError, QueryError, SourceError
+from lsa_search.index import Index
+from lsa_search.settings import Options, Settings, SpaceName
+from lsa_search.store.names import name_after
+
+WORDS = (25, 100)
+SAMPLE = 3000  # Each document is compared with each other one.
+
+_READING = ("include", "exclude", "text_field", "id_field")
+
+
+@dataclass(frozen=True)
+class Length:
+    words: int | None  # None: whole documents
+    mean_words: float
+    scores: dict[str, dict[str, np.ndarray]]  # system -> measure -> each document's score
+
+    def against_untagged(self, name: str, measure: str) -> Difference:
+        return Difference.of(self.scores[name][measure], self.scores["untagged"][measure])
+
+    def to_dict(self) -> dict[str, Any]:
+        systems: dict[str, dict[str, Any]] = {}
+        for name, scores in self.scores.items():
+            systems[name] = {measure: float(each.mean()) for measure, each in scores.items()}
+            systems[name]["differences"] = {
+                m: self.against_untagged(name, m)._asdict() for m in scores if name != "untagged"
+            }
+        return {"words": self.words, "mean_words": self.mean_words, "systems": systems}
+
+
+@dataclass(frozen=True)
+class LengthResult:
+    source: str
+    documents: int
+    labels: dict[str, int]  # documents by label
+    lengths: tuple[Length, ...]
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `benchmark --lengths SOURCE --json` prints."""
+        lengths = [length.to_dict() for length in self.lengths]
+        return vars(self) | {"lengths": lengths, "notes": list(self.notes)}
+
+
+def measure_lengths(
+    source: Location,
+    *,
+    words: Sequence[int] = WORDS,
+    sample: int = SAMPLE,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> LengthResult:
+    """Cut labelled documents to each number of `words`, and also leave them whole.
+
+    Each is then a query, by latent cosine, for the other documents with its label.
+    """
+    if fixed := options.keys() & {"tags", "passage_words"}:
+        raise OptionError(f"The length test sets {', '.join(sorted(fixed))} itself.")
+    if min(words, default=1) < 1 or sample < 4 or seed < 0:
+        raise OptionError("A length is 1 word or more, a sample 4 or more, and a seed 0 or more.")
+    settings = Settings(**options)
+    texts, labels, notes = _read_labelled(os.fspath(source), settings, sample, seed)
+    seconds = 2 * duration.tagging_seconds(sum(map(len, texts)) / 1e6, settings.tagger)
+    seconds += 3e-7 * len(texts) ** 2 * (len(words) + 1)
+    duration.forewarn(seconds, "A smaller --sample would take less.")
+    lengths = (_measure(texts, labels, limit, options) for limit in [*sorted(set(words)), None])
+    name, by_label = name_after(os.fspath(source)), dict(sorted(Counter(labels).items()))
+    return LengthResult(name, len(texts), by_label, tuple(lengths), tuple(notes))
+
+
+def _read_labelled(
+    source: str, settings: Settings, sample: int, seed: int
+) -> tuple[list[str], list[str], list[str]]:
+    """Distinct texts whose label another one shares, their labels, and notes on the rest."""
+    seconds = duration.source_megabytes(source, settings) * duration.BUILD_SECONDS / 2
+    duration.forewarn(seconds, "Every document is read before the sample is drawn.")
+    # Read as plain text, which leaves the tags of pretagged text in it.
+    reading: Any = {name: getattr(settings, name) for name in _READING}
+    index = Index.build(source, tags="none", factors=1, passage_words=0, **reading)
+    too_few = SourceError(
+        f'"{source}" needs two labels or more, with two documents or more each. '
+        'Put each label\'s files in a subfolder, or give records a "label" field.'
+    )
+    try:
+        names, rows, classes, copies = labelled(index.contents)
+    except QueryError:
+        raise too_few from None
+    chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:sample])
+    shared = np.bincount(classes[chosen])[classes[chosen]] > 1
+    left_out = {
+        "they cannot be read": len(index.contents.skipped),
+        "they have no label": len(index) - len(rows) - copies,
+        "they are copies": copies,
+        f"they are not in the sample of {sample:,}, drawn with seed {seed}": len(rows)
+        - len(chosen),
+        "no other document has their label": int((~shared).sum()),
+    }
+    rows, classes = rows[chosen[shared]].tolist(), classes[chosen[shared]].tolist()
+    if len(set(classes)) < 2:
+        raise too_few
+    return (
+        [index.contents.corpus.passage_texts(row)[0] for row in rows],
+        [names[each] for each in classes],
+        [f"Left out, because {why}: {count:,}" for why, count in left_out.items() if count],
+    )
+
+
+def _measure(texts: list[str], labels: list[str], words: int | None, options: Options) -> Length:
+    texts = [_cut(text, words) for text in texts]
+    whole: Options = {**options, "passage_words": 0}
+    fine = Index.from_texts(texts, **whole)
+    classes = np.unique(labels, return_inverse=True)[1]
+    scores = {
+        "untagged": score_neighbours(fine, "untagged", classes),
+        "fine": score_neighbours(fine, "tagged", classes),
+        "coarse": score_neighbours(fine.variant(tags="coarse"), "tagged", classes),
+    }
+    return Length(words, sum(len(text.split()) for text in texts) / len(texts), scores)
+
+
+def _cut(text: str, words: int | None) -> str:
+    last = words and next(islice(re.finditer(r"\S+", text), words - 1, None), None)
+    return text[: last.end()] if last else text
+
+
+def score_neighbours(index: Index, space: SpaceName, classes: np.ndarray) -> dict[str, np.ndarray]:
+    """Each document's MAP and P@10 when it is the query. Its copies are not its results.
+
+    A text as a query has its own passage's vector, so one product stands for all the searches.
+    """
+    vectors = index.contents.space(space).projection.vectors
+    fingerprints = index.contents.corpus.documents.fingerprints
+    rows = []
+    for queries in np.array_split(np.arange(len(classes)), len(classes) // 256 + 1):
+        cosines = vectors.cosines(vectors.units(queries))
+        others = fingerprints[queries, None] != fingerprints
+        wanted = (classes[queries, None] == classes) & others
+        # Negative cosines are ranked too, or MAP would favour the space with fewer of them.
+        order = np.argsort(np.where(others, -cosines, np.inf))
+        relevant = np.take_along_axis(wanted, order, axis=1)
+        average = precisions(relevant).sum(axis=1) / wanted.sum(axis=1).clip(1)
+        rows.append([average, relevant[:, :10].sum(axis=1) / 10])
+    return dict(zip(("map", "p@10"), np.concatenate(rows, axis=1), strict=True))

@@ -1,0 +1,224 @@
+"""Untagged, fine and coarse retrieval on a judged collection, beside a keyword baseline."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar, Unpack
+
+from lsa_search.benchmark import duration
+from lsa_search.benchmark.collection import Collection, Location, read_collection
+from lsa_search.benchmark.cosines import CosineResult, measure_cosines
+from lsa_search.benchmark.measures import MEASURES, Difference, Scores, evaluate
+from lsa_search.benchmark.queries import bare_queries, tagged_queries
+from lsa_search.building.pipeline import Progress
+from lsa_search.errors import OptionError
+from lsa_search.index import Index
+from lsa_search.settings import Options, Ranking, Settings, SpaceName
+from lsa_search.trec import write_run
+
+T = TypeVar("T")
+
+DEPTH = 1000  # results for each query
+RANKINGS: tuple[Ranking, ...] = ("latent", "hybrid")
+BASELINE = "whoosh-bm25f"
+
+
+@dataclass(frozen=True)
+class System:
+    scores: Scores
+    build_seconds: float
+    query_seconds: float  # the mean for a query, with its tagging
+
+
+class SweepPoint(NamedTuple):
+    factors: int  # as many as the matrix allowed
+    systems: dict[str, dict[str, float]]  # each one's measures
+
+
+@dataclass(frozen=True)
+class RetrievalResult:
+    collection: str
+    documents: int
+    queries: tuple[str, ...]  # the judged queries' ids, in the order of `Scores.by_query`
+    settings: dict[str, Any]
+    systems: dict[str, System]
+    sweep: tuple[SweepPoint, ...]
+    cosines: CosineResult  # of the index with fine tags
+    notes: tuple[str, ...]
+
+    def against_untagged(self, name: str) -> tuple[str, dict[str, Difference]] | None:
+        """The untagged system that ranks like this one, and each measure's difference from it."""
+        other = "untagged-latent" if name.endswith("latent") else "untagged-hybrid"
+        ours, theirs = (self.systems[each].scores.by_query for each in (name, other))
+        differences = {measure: Difference.of(ours[measure], theirs[measure]) for measure in ours}
+        return None if name == other else (other, differences)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `benchmark COLLECTION --json` prints."""
+        return {
+            "collection": self.collection,
+            "documents": self.documents,
+            "queries": len(self.queries),
+            "settings": self.settings,
+            "systems": {name: self._describe(name) for name in self.systems},
+            "sweep": [point._asdict() for point in self.sweep],
+            "cosines": self.cosines.to_dict(),
+            "notes": list(self.notes),
+        }
+
+    def _describe(self, name: str) -> dict[str, Any]:
+        system = self.systems[name]
+        other, differences = self.against_untagged(name) or (None, {})
+        return system.scores.means() | {
+            "build_seconds": system.build_seconds,
+            "query_seconds": system.query_seconds,
+            "against": other,
+            "differences": {measure: each._asdict() for measure, each in differences.items()},
+            "precision_at_recall": system.scores.curve.tolist(),
+            "by_query": {
+                query: {measure: system.scores.by_query[measure].item(row) for measure in MEASURES}
+                for row, query in enumerate(self.queries)
+            },
+        }
+
+
+def measure_retrieval(
+    collection: Collection | Location,
+    *,
+    sweep: Sequence[int] = (),
+    baseline: bool = True,
+    runs: Location | None = None,
+    progress: Progress = lambda step, done, total: None,
+    **options: Unpack[Options],
+) -> RetrievalResult:
+    """Index a collection with `Index.build`'s options, and score each system on its queries.
+
+    `sweep` is numbers of factors to try as well. `runs` is a folder for the TREC runs.
+    """
+    if "tags" in options:
+        raise OptionError("The benchmark tries every tag set itself: leave out tags.")
+    if not isinstance(collection, Collection):
+        collection = read_collection(collection)
+    settings = Settings(**options)
+    for factors in sweep:
+        Settings(factors=factors)  # A bad number is refused before the work, not after it.
+    _forewarn(collection, settings, len(sweep), baseline)
+    trial = Trial(collection, settings, None if runs is None else Path(runs))
+    import_module("lsa_search.space.fitting")  # Or the first build's time would include SciPy's.
+
+    build = partial(Index.build, collection.corpus, progress=progress)
+    fine, fine_seconds = _timed(partial(build, **options))
+    corpus, info = fine.contents.corpus, fine.info()
+    notes = [*collection.notes, *collection.check_documents(corpus.documents.ids.tolist())]
+    notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
+    shared = fine, fine_seconds
+    untagged: Options = {**options, "tags": "none"}
+    makers: dict[str, Callable[[], tuple[Index, float]]] = {
+        # Pronouns are resolved by tags, so then even the untagged space needs the tagged build.
+        "untagged": lambda: (
+            shared if settings.resolve_pronouns else _timed(partial(build, **untagged))
+        ),
+        "fine": lambda: shared,
+        "coarse": lambda: _timed(partial(fine.variant, tags="coarse", progress=progress)),
+    }
+    systems: dict[str, System] = {}
+    for name, make in makers.items():
+        systems |= trial.systems(name, *make())
+    if baseline:
+        progress("Indexing and searching with Whoosh", 0, 0)
+        systems[BASELINE] = trial.baseline(fine)
+    shown = {name: getattr(settings, name) for name in ("tagger", "weighting", "resolve_pronouns")}
+    return RetrievalResult(
+        collection=collection.name,
+        documents=len(fine),
+        queries=tuple(collection.qrels),
+        settings={"factors": _factors(fine), **shown},
+        systems=systems,
+        sweep=tuple(_sweep(fine, Trial(collection, settings), sweep, progress)),
+        cosines=measure_cosines(fine, name=collection.name),
+        notes=(*notes, *info.notes),
+    )
+
+
+class Trial:
+    """Runs a collection's queries, which are tagged once, on one system after another."""
+
+    def __init__(
+        self, collection: Collection, settings: Settings, runs: Path | None = None
+    ) -> None:
+        self._collection, self._runs = collection, runs
+        if runs:
+            runs.mkdir(parents=True, exist_ok=True)
+        tagged_queries({}, settings)  # Loads the tagger, which is no part of a query's time.
+        tagged, self._tagging = _timed(partial(tagged_queries, collection.queries, settings))
+        self._texts = {"untagged": bare_queries(collection.queries, settings), "tagged": tagged}
+
+    def systems(self, name: str, index: Index, build_seconds: float = 0) -> dict[str, System]:
+        """Both rankings in the untagged space if that is the `name`, or else in the tagged one."""
+        space: SpaceName = "untagged" if name == "untagged" else "tagged"
+        tagging = self._tagging * (space == "tagged")
+        systems = {}
+        for rank in RANKINGS:
+            found = index.search_many(
+                self._texts[space], top=DEPTH, rank=rank, space=space, everything=True
+            )
+            label, rankings = f"{name}-{rank}", (hits.ranking() for hits in found)
+            systems[label] = self._score(label, rankings, build_seconds, tagging)
+        return systems
+
+    def baseline(self, index: Index) -> System:
+        """Whoosh, given the documents as `index` read them."""
+        from lsa_search.benchmark.baseline import WhooshBaseline
+
+        documents = map(index.contents.corpus.document, range(len(index)))
+        with TemporaryDirectory(prefix="lsa-search-") as folder:
+            whoosh, seconds = _timed(partial(WhooshBaseline, documents, folder))
+            return self._score(BASELINE, whoosh.rankings(self._texts["untagged"], DEPTH), seconds)
+
+    def _score(
+        self, name: str, rankings: Iterator[dict[str, float]], building: float, tagging: float = 0
+    ) -> System:
+        run, seconds = _timed(lambda: dict(zip(self._collection.queries, rankings, strict=True)))
+        if self._runs:
+            write_run(self._runs / f"{name}.run", run.items(), name)
+        return System(
+            evaluate(run, self._collection.qrels), building, (seconds + tagging) / len(run)
+        )
+
+
+def _sweep(
+    index: Index, trial: Trial, numbers: Sequence[int], progress: Progress
+) -> Iterator[SweepPoint]:
+    for done, number in enumerate(sorted(set(numbers))):
+        progress(f"Trying {number} factors", done, len(numbers))
+        variant = index.variant(factors=number)
+        systems = trial.systems("untagged", variant) | trial.systems("fine", variant)
+        factors = _factors(variant)
+        del variant
+        systems |= trial.systems("coarse", index.variant(factors=number, tags="coarse"))
+        yield SweepPoint(factors, {name: each.scores.means() for name, each in systems.items()})
+        if factors < number:  # The matrix has no more.
+            return
+
+
+def _factors(index: Index) -> int:
+    return max(len(space.factors.singular_values) for space in index.contents.spaces.values())
+
+
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    start = perf_counter()
+    return work(), perf_counter() - start
+
+
+def _forewarn(collection: Collection, settings: Settings, sweeps: int, baseline: bool) -> None:
+    size = duration.source_megabytes(str(collection.corpus), settings)
+    queries = len(collection.queries)
+    seconds = duration.tagging_seconds(size, settings.tagger)
+    seconds += (1 + sweeps) * (duration.BUILD_SECONDS * size + 0.02 * queries)
+    seconds += baseline * size * (1 + 0.007 * queries)
+    advice = "--no-baseline leaves out Whoosh, which is slow." if baseline else ""
+    duration.forewarn(seconds, advice or "Each system builds and searches an index of its own.")
