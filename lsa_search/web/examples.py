@@ -12,7 +12,9 @@ from lsa_search.web.completion import uses_by_class
 
 HOMOGRAPHS = 4
 SUBJECTS = 8
-_PAIRS_CONSIDERED = 40
+_TELLING = ("noun", "propn", "verb")  # As an adjective or an adverb, a word seldom changes sense.
+_PAIRS_CONSIDERED = 200
+_FREQUENT = 30  # A use that occurs more often than this makes no better an example.
 
 
 def example_queries(index: Index) -> dict[str, Any]:
@@ -29,7 +31,7 @@ def _homographs(index: Index) -> list[str]:
     keys, vectors = space.factors.keys, space.factors.terms
     terms = find_keys(space.counts.keys, keys)  # An update may have removed some.
     classes = np.array([CLASS_OF.get(tag, "") for tag in TAGS])[tags_of(keys)]
-    rows = np.flatnonzero((terms >= 0) & (classes != ""))
+    rows = np.flatnonzero((terms >= 0) & np.isin(classes, _TELLING))
     totals = space.projection.totals[terms[rows]].astype(np.int64)
     order = np.lexsort((-totals, keys[rows] & WORD_MASK))
     rows, totals = rows[order], totals[order]
@@ -38,7 +40,9 @@ def _homographs(index: Index) -> list[str]:
     other = classes[rows] != classes[commonest]
     rows, commonest, totals = rows[other], commonest[other], totals[other]
     cosines = np.einsum("ij,ij->i", vectors.units(rows), vectors.units(commonest))
-    best = (np.log1p(totals) * (cosines - 1)).argsort(kind="stable")[:_PAIRS_CONSIDERED]
+    best = (np.log1p(totals.clip(max=_FREQUENT)) * (cosines - 1)).argsort(kind="stable")[
+        :_PAIRS_CONSIDERED
+    ]
     pairs = np.column_stack([keys[commonest[best]], keys[rows[best]]]).ravel()
     names = [name.rpartition("_")[0] for name in name_terms(pairs, index.contents, "tagged")]
     alike = (a for a, b in zip(names[::2], names[1::2], strict=True) if a == b and _is_word(a))

@@ -43,7 +43,7 @@ def _nearest_terms(units: np.ndarray, space: Space) -> np.ndarray:
     """Rows of V S: the passages take turns to choose the nearest term that is left."""
     terms = space.factors.terms
     # By cosine alone the rarest words would win, which name nothing that results have in common.
-    weights = terms.lengths**0.25 * (find_keys(space.counts.keys, space.factors.keys) >= 0)
+    weights = terms.lengths**0.12 * (find_keys(space.counts.keys, space.factors.keys) >= 0)
     scores = terms.cosines(units) * weights
     rows = []
     for turn in range(TERMS if scores.size else 0):

@@ -29,17 +29,17 @@ def test_answers_are_the_library_s(site, demo):
 
 
 def test_uses_are_counted_by_word_class(site, demo):
-    uses = site.api("uses", word="Spring")["uses"]
+    uses = site.api("uses", word="Bear")["uses"]
     by_class = {use["description"]: use for use in uses}
-    verbs = [use.occurrences for use in demo.uses("spring") if use.tag.startswith("VB")]
+    verbs = [use.occurrences for use in demo.uses("bear") if use.tag.startswith("VB")]
     assert by_class["verb"] == {
-        "term": "spring_verb",
+        "term": "bear_verb",
         "description": "verb",
         "occurrences": sum(verbs),
     }
     counts = [use["occurrences"] for use in uses]
     assert counts == sorted(counts, reverse=True)
-    assert sum(counts) == sum(use.occurrences for use in demo.uses("spring"))
+    assert sum(counts) == sum(use.occurrences for use in demo.uses("bear"))
     assert all(demo.search(use["term"]) for use in uses)
 
 

@@ -60,12 +60,12 @@ def test_examples_terms_likes_and_spellings_are_links(page, site, demo):
     subject = site.api("examples")["subjects"][0]
     expect(titles(page).first).to_have_text(demo.search(subject)[0].title)
 
-    page.goto(f"{site.url}?q=antique+Porcelian")
-    page.locator(".notice").get_by_role("link", name="porcelain", exact=True).click()
-    expect(page.locator("#query")).to_have_value("antique porcelain")
-    expect(page.locator(".notice")).to_have_count(0)
+    page.goto(f"{site.url}?q=glaze+Porcelian")
+    page.locator("main .notice").get_by_role("link", name="porcelain", exact=True).click()
+    expect(page.locator("#query")).to_have_value("glaze porcelain")
+    expect(page.locator("main .notice")).to_have_count(0)
     page.locator(".terms a").nth(2).click()
-    term = demo.terms("antique porcelain")[2].term
+    term = demo.terms("glaze porcelain")[2].term
     expect(page).to_have_url(f"{site.url}?q={term}")
     expect(titles(page)).to_have_text([hit.title for hit in demo.search(term)])
 
@@ -163,7 +163,7 @@ def test_empty_loading_and_error_states(page, serve, demo):
     site, held = serve(demo), []
     page.goto(f"{site.url}?q=zzzzqqqq")
     expect(page.locator("main")).to_contain_text("zzzzqqqq is in no document")
-    page.goto(f"{site.url}?q=date:soon&doc=gone")
+    page.goto(f"{site.url}?q=china+date:soon&doc=gone")
     expect(page.locator("main")).to_contain_text("is no date")
     expect(page.get_by_role("dialog")).to_contain_text("no document with the id")
 

@@ -2,9 +2,11 @@
 
 export async function ask(path, parameters = {}, signal = undefined) {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-  const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, { signal }).catch(() => {
-    throw new Error("The server does not answer. Is “lsa-search serve” still running?");
-  });
+  const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, { signal }).catch(
+    () => {
+      throw new Error("The server does not answer. Is “lsa-search serve” still running?");
+    },
+  );
   if (response.ok) return response.json();
   const body = await response.json().catch(() => ({}));
   const message = body.error ?? `The server refused the request (${response.status}).`;

@@ -18,7 +18,11 @@ function wordAtCaret() {
   const [head] = before.match(/[\p{L}\p{M}\p{N}_]*$/u);
   const [tail] = input.value.slice(before.length).match(/^[\p{L}\p{M}\p{N}_]*/u);
   if (!head || FIELD_OR_PHRASE.test(before) || /^(AND|OR|NOT)$/.test(head)) return null;
-  return { word: head + tail, start: before.length - head.length, end: before.length + tail.length };
+  return {
+    word: head + tail,
+    start: before.length - head.length,
+    end: before.length + tail.length,
+  };
 }
 
 async function offer() {

@@ -6,15 +6,27 @@ import { notesOf } from "./notes.js";
 import { toDocument, toQuery } from "./state.js";
 
 const SPACES = ["tagged", "untagged"];
-const TICKS = [0, 0.25, 0.5, 0.75, 1];
+const INTERVALS = 4;
 
-const at = (value) => ({ style: { "--at": value } });
+// The shortest axis with round ticks that holds these cosines. Both ends are from 0 to 1.
+function axisFor(cosines) {
+  const [least, most] = [Math.min(...cosines, 1), Math.max(...cosines, 0)];
+  const starting = (step) => ({
+    low: Math.min(Math.floor(least / step) * step, 1 - step * INTERVALS),
+    span: step * INTERVALS,
+  });
+  const axes = [0.01, 0.02, 0.05, 0.1, 0.2].map(starting);
+  return axes.find(({ low, span }) => least <= most && low + span >= most) ?? { low: 0, span: 1 };
+}
 
-function strip(space, list) {
+function strip(space, list, { low, span }) {
+  const at = (value, width = 0) => ({
+    style: { "--at": (value - low) / span, "--share": width / span },
+  });
   const { minimum, maximum, range, average, results } = list;
   const label = `${space}: from ${cosine(minimum)} to ${cosine(maximum)}`;
   const marks = results.length > 0 && [
-    make("i.range", { style: { "--at": minimum, "--share": range } }),
+    make("i.range", at(minimum, range)),
     results.map((result) => make("i.dot", at(result.cosine))),
     make("i.average", at(average)),
   ];
@@ -27,9 +39,18 @@ function strip(space, list) {
 }
 
 function spread(lists) {
-  const axis = make("div.axis", TICKS.map((tick) => make("span", at(tick), String(tick))));
-  const head = make("tr", make("td"), make("td", axis), make("th", "range"), make("th", "average"));
-  return make("table.spread", make("thead", head), make("tbody", SPACES.map((s) => strip(s, lists[s]))));
+  const axis = axisFor(SPACES.flatMap((space) => lists[space].results.map((item) => item.cosine)));
+  const ticks = Array.from({ length: INTERVALS + 1 }, (_, n) => n / INTERVALS).map((share) =>
+    make("span", { style: { "--at": share } }, (axis.low + share * axis.span).toFixed(2)),
+  );
+  const head = [
+    make("td"),
+    make("td", make("div.axis", ticks)),
+    make("th", "range"),
+    make("th", "average"),
+  ];
+  const strips = SPACES.map((space) => strip(space, lists[space], axis));
+  return make("table.spread", make("thead", make("tr", head)), make("tbody", strips));
 }
 
 function column(space, lists, about) {
@@ -57,7 +78,10 @@ export async function comparisonView({ q, top }, about, signal) {
   const sides = await ask("compare", { q, top }, signal);
   const part = (kind, heading) => {
     const lists = Object.fromEntries(SPACES.map((space) => [space, sides[space][kind]]));
-    const columns = make("div.columns", SPACES.map((space) => column(space, lists, about)));
+    const columns = make(
+      "div.columns",
+      SPACES.map((space) => column(space, lists, about)),
+    );
     return make(`section.${kind}`, make("h2", heading), spread(lists), columns);
   };
   const element = make(

@@ -5,14 +5,16 @@ const GAP = { x: 8, y: 1 };
 const FILL = 0.3; // Labels may cover this share of the plane before it grows taller.
 
 const collide = (a, b) =>
-  a.x < b.x + b.width + GAP.x && b.x < a.x + a.width + GAP.x &&
-  a.y < b.y + b.height + GAP.y && b.y < a.y + a.height + GAP.y;
+  a.x < b.x + b.width + GAP.x &&
+  b.x < a.x + a.width + GAP.x &&
+  a.y < b.y + b.height + GAP.y &&
+  b.y < a.y + a.height + GAP.y;
 
 // Offsets from a point, in ever wider rings.
 function* rings(reach) {
   yield [0, 0];
   for (let radius = STEP; radius < reach; radius += STEP) {
-    const count = Math.ceil(Math.PI * radius / STEP);
+    const count = Math.ceil((Math.PI * radius) / STEP);
     for (let n = 0; n < count; n++) {
       const angle = Math.PI / 2 + (2 * Math.PI * n) / count;
       yield [radius * Math.cos(angle), radius * Math.sin(angle)];

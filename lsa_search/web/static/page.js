@@ -7,7 +7,7 @@ import { counted, failure, make } from "./elements.js";
 import { mapView } from "./map.js";
 import { showReader } from "./reader.js";
 import { resultsView } from "./results.js";
-import { changed, followLinks, go, readState } from "./state.js";
+import { CLOSED, changed, followLinks, go, readState } from "./state.js";
 import { welcomeView } from "./welcome.js";
 
 const VIEWS = [
@@ -61,7 +61,7 @@ function drawHeader(state, shown, about) {
   byId("rank").hidden = shown.name === "compare";
   for (const [n, view] of VIEWS.entries()) {
     const tab = byId("views").children[n];
-    tab.href = changed({ view: view.name, top: undefined, doc: undefined, passage: undefined });
+    tab.href = changed({ view: view.name, top: undefined, ...CLOSED });
     tab.ariaCurrent = view === shown ? "page" : null;
     tab.hidden = view.name === "compare" && (about.tags === "none" || !state.q);
   }

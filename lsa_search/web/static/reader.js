@@ -95,9 +95,15 @@ export async function showReader(state) {
     if (found.length > 1) section?.classList.add("best");
     if (wanted) section?.scrollIntoView();
     const mark = section?.querySelector("mark");
-    if (mark?.getBoundingClientRect().bottom > innerHeight - 80) mark.scrollIntoView({ block: "center" });
+    if (mark?.getBoundingClientRect().bottom > innerHeight - 80)
+      mark.scrollIntoView({ block: "center" });
   } catch (error) {
-    if (!signal.aborted) fill(id, [], failure(error, () => showReader(state)));
+    if (!signal.aborted)
+      fill(
+        id,
+        [],
+        failure(error, () => showReader(state)),
+      );
   }
 }
 

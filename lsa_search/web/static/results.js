@@ -2,7 +2,15 @@
 
 import { ask } from "./api.js";
 import {
-  cosine, counted, grouped, make, marked, message, sourceOf, termLabel, titleOf,
+  cosine,
+  counted,
+  grouped,
+  make,
+  marked,
+  message,
+  sourceOf,
+  termLabel,
+  titleOf,
 } from "./elements.js";
 import { notesOf } from "./notes.js";
 import { changed, toDocument, toLike, toQuery } from "./state.js";
@@ -11,6 +19,8 @@ const PAGE = 20;
 const RELATED_TERMS = 12;
 const COPIES_SHOWN = 20;
 const ONE_WORD = /^[\p{L}\p{M}\p{N}_]+$/u;
+const ADVICE = "Try commoner words, or leave out a tag, a filter or quotes.";
+const UNLIKE = "No other document is like this one.";
 const RELATED = "Has no word of the query, and was found by its meaning";
 
 function copiesOf({ copies }) {
@@ -19,7 +29,11 @@ function copiesOf({ copies }) {
   return make(
     "details.copies",
     make("summary", copies.length === 1 ? "1 copy" : `${grouped(copies.length)} copies`),
-    make("ul", copies.slice(0, COPIES_SHOWN).map(copy), more > 0 && make("li", `${grouped(more)} more`)),
+    make(
+      "ul",
+      copies.slice(0, COPIES_SHOWN).map(copy),
+      more > 0 && make("li", `${grouped(more)} more`),
+    ),
   );
 }
 
@@ -54,20 +68,24 @@ function barRow(term, label, figure, share, current = false) {
 function usesPanel({ word, uses }, query) {
   const total = uses.reduce((sum, use) => sum + use.occurrences, 0);
   const row = ({ term, description, occurrences }) =>
-    barRow(term, description, grouped(occurrences), occurrences / total, term === query.toLowerCase());
+    barRow(
+      term,
+      description,
+      grouped(occurrences),
+      occurrences / total,
+      term === query.toLowerCase(),
+    );
   const any = { term: word, description: "any use", occurrences: total };
-  return make("section.uses", make("h2.label", `Uses of “${word}”`), make("ul", [any, ...uses].map(row)));
+  return make(
+    "section.uses",
+    make("h2.label", `Uses of “${word}”`),
+    make("ul", [any, ...uses].map(row)),
+  );
 }
 
 function termsPanel(terms, about) {
   const row = (near) => barRow(near.term, termLabel(near.term, about), cosine(near.cosine), 0);
   return make("section.terms", make("h2.label", "Related terms"), make("ul", terms.map(row)));
-}
-
-export function nothingFound({ rank }) {
-  const link = make("a", { href: changed({ rank: "latent" }) }, "rank by meaning only");
-  const advice = rank === "latent" ? "" : [", or ", link];
-  return message("No documents found", make("p", "Try fewer or commoner words", advice, "."));
 }
 
 export async function resultsView(state, about, signal) {
@@ -82,16 +100,25 @@ export async function resultsView(state, about, signal) {
   const terms = near?.results.filter(({ cosine }, n) => n > 0 || cosine < 1) ?? []; // Not itself.
   const cut = hits.length === Number(top);
   const summary = `${cut ? "The best " : ""}${counted(hits.length, "document")}`;
-  const longer = { href: changed({ top: Math.min(hits.length + PAGE, about.top) }), "data-replace": "" };
+  const longer = {
+    href: changed({ top: Math.min(hits.length + PAGE, about.top) }),
+    "data-replace": "",
+  };
   const subject = model
     ? [" like ", make("a", { href: toDocument(model) }, titleOf(model))]
     : [` in the ${found.space} space`];
+  const examples = make("a", { href: "?" }, "See what this index holds.");
   const list = make(
     "section.hits",
     notesOf(found, about),
-    hits.length ? make("h2.summary", make("span", summary, subject), make("span", "cosine")) : nothingFound(state),
+    hits.length
+      ? make("h2.summary", make("span", summary, subject), make("span", "cosine"))
+      : message("No documents found", make("p", like ? UNLIKE : ADVICE, " ", examples)),
     // Nearly every word matches a whole document, so marks would say nothing.
-    make("ol", hits.map((hit) => hitItem(hit, Boolean(like)))),
+    make(
+      "ol",
+      hits.map((hit) => hitItem(hit, Boolean(like))),
+    ),
     cut && hits.length < about.top && make("a.quiet", longer, "Show more"),
   );
   const aside = make(

@@ -30,8 +30,12 @@ export async function welcomeView(state, about, signal) {
   const element = make(
     "div.welcome",
     homographs.length > 0 &&
-      section("Words with more than one use here", make("ul.homographs", homographs.map(homograph))),
-    subjects.length > 0 && section("Subjects in this index", make("ul.chips", subjects.map(subject))),
+      section(
+        "Words with more than one use here",
+        make("ul.homographs", homographs.map(homograph)),
+      ),
+    subjects.length > 0 &&
+      section("Subjects in this index", make("ul.chips", subjects.map(subject))),
     section("Narrow a search", make("dl.syntax", syntax)),
   );
   return { element, summary: "" };
