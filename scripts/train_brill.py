@@ -4,6 +4,7 @@ python scripts/train_brill.py DATA        writes the shipped data
 """
 
 import argparse
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -21,6 +22,8 @@ FOLDS = 10
 WORDS_PER_GUESS = 4
 MOST_RULES = 800
 LEAST_GAIN = 3  # errors mended less errors made
+# Addresses and telephone numbers are not shipped. The guesses cover them.
+CONTACT = re.compile(r"\w@|@\w|://|\d{3}\D{0,2}\d{4}")
 
 # Table 2 of Rishel et al., looking back. Each is also used mirrored, looking ahead.
 TEMPLATES = [
@@ -103,7 +106,8 @@ def main():
     treebank = with_whole_contractions(read_treebank(options.data / "ewt/train.tsv"))
     sentences = [[(plain_form(word), tag) for word, tag in sentence] for sentence in treebank]
     lexicon = learn_lexicon(sentences)
-    for name, table in vars(lexicon).items():
+    words = {word: tag for word, tag in lexicon.words.items() if not CONTACT.search(word)}
+    for name, table in {"words": words, "guesses": lexicon.guesses}.items():
         write_lines(options.out / f"{name}.tsv", map("\t".join, sorted(table.items())))
     write_lines(options.out / "rules.txt", learn_rules(sentences))
     dev = gold_corpus(read_treebank(options.data / "ewt/dev.tsv"))

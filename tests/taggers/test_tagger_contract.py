@@ -78,7 +78,7 @@ def test_no_run_affects_another(tagger, runs):
 
 def test_a_large_batch_is_tagged_like_its_parts(tagger):
     random = np.random.default_rng(0)
-    sizes = [*random.integers(0, 60, 3000), 70_000, 0, 5, 0]
+    sizes = [*random.integers(0, 200, 3000), 300_000, 0, 5, 0]
     runs = [random.choice(KNOWN, size).tolist() for size in sizes]
     parts = [tagger.tag(Tokens.from_words(runs[n : n + 700])) for n in range(0, len(runs), 700)]
     assert np.array_equal(tagger.tag(Tokens.from_words(runs)), np.concatenate(parts))

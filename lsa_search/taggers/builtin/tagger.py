@@ -15,7 +15,7 @@ from lsa_search.text.tokens import Tokens
 
 WEIGHTS = Path(__file__).parent / "weights"
 CLOSE_CALL = 2.0  # nats
-GROUP = 1 << 16  # runs are tagged in groups of about this many tokens, to stay in the cache
+GROUP = 1 << 18  # runs are tagged in groups of about this many tokens, which bounds memory
 
 
 @dataclass(frozen=True)
