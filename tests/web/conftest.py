@@ -75,6 +75,7 @@ def odd_site(tmp_path_factory):
         Document(f"{MARKUP}&q=#", f"A walrus wrote {MARKUP} here.", title=MARKUP),
         Document("emoji", "😀😀 𝒳 A (puffin) dives.\n\n🐧 Two puffins fly.", title="🐧 Puffin"),
         Document("log", "\f".join(pages), title="Harbour log", layout="pages"),
+        Document("wrapped", "Seals\n" + "A line that was cut at the margin of a narrow page\n" * 2),
         Document("first", "An otter floats on its back."),
         Document("second", "An otter floats on its back."),
         *(Document(f"gull{n}", f"Gull number {n} circles the mast.") for n in range(30)),

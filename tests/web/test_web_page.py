@@ -133,6 +133,12 @@ def test_marks_fall_on_the_word_after_emoji(page, odd_site):
     expect(page.locator("#reader p")).to_have_count(2)
 
 
+def test_wrapped_lines_are_joined_and_short_ones_kept(page, odd_site):
+    page.goto(f"{odd_site.url}?doc=wrapped")
+    assert page.locator("#reader p").text_content().startswith("Seals\nA line")
+    assert "narrow page A line" in page.locator("#reader p").text_content()
+
+
 def test_a_long_document_opens_at_its_passage_and_grows(page, odd_site):
     page.goto(f"{odd_site.url}?q=narwhal")
     expect(page.locator(".source").first).to_have_text("log, page 40")

@@ -7,6 +7,8 @@ import { CLOSED, changed, go, toLike } from "./state.js";
 const BEFORE = 2;
 const BATCH = 8;
 const BREAK = /(\f|\n[^\S\n\f]*\n)/;
+// The end of a line that was wrapped at a margin: a full line, with more words after it.
+const WRAP = /\n(?<=(?:^|[\n\f])[^\n\f]{45,120}\n)(?=[\p{L}"“(])/gu;
 
 const dialog = document.getElementById("reader");
 const nextSignal = latestOnly();
@@ -15,7 +17,7 @@ const close = () => go(changed(CLOSED));
 // Paragraphs, with a rule wherever a page begins.
 function passageElement({ number, page, text, highlights }) {
   const blocks = [[]];
-  for (const piece of marked(text, highlights)) {
+  for (const piece of marked(text.replace(WRAP, " "), highlights)) {
     const parts = typeof piece === "string" ? piece.split(BREAK) : [piece];
     for (const [n, part] of parts.entries()) {
       if (n % 2 === 0) blocks.at(-1).push(part);
