@@ -4,8 +4,9 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from statistics import fmean
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,6 +18,7 @@ from lsa_search.benchmark.measures import Difference, precisions
 from lsa_search.errors import OptionError, QueryError, SourceError
 from lsa_search.index import Index
 from lsa_search.settings import Options, Settings, SpaceName
+from lsa_search.sources.document import Document
 from lsa_search.store.names import name_after
 
 WORDS = (25, 100)
@@ -75,19 +77,21 @@ def measure_lengths(
     if min(words, default=1) < 1 or sample < 4 or seed < 0:
         raise OptionError("A length is 1 word or more, a sample 4 or more, and a seed 0 or more.")
     settings = Settings(**options)
-    texts, labels, notes = _read_labelled(os.fspath(source), settings, sample, seed)
-    seconds = 2 * duration.tagging_seconds(sum(map(len, texts)) / 1e6, settings.tagger)
-    seconds += 3e-7 * len(texts) ** 2 * (len(words) + 1)
+    documents, notes = _read_labelled(os.fspath(source), settings, sample, seed)
+    size = sum(len(document.text) for document in documents) / 1e6
+    seconds = 2 * duration.tagging_seconds(size, settings.tagger)
+    seconds += 3e-7 * len(documents) ** 2 * (len(words) + 1)
     duration.forewarn(seconds, "A smaller --sample would take less.")
-    lengths = (_measure(texts, labels, limit, options) for limit in [*sorted(set(words)), None])
-    name, by_label = name_after(os.fspath(source)), dict(sorted(Counter(labels).items()))
-    return LengthResult(name, len(texts), by_label, tuple(lengths), tuple(notes))
+    lengths = (_measure(documents, limit, options) for limit in [*sorted(set(words)), None])
+    labels = dict(sorted(Counter(document.label for document in documents).items()))
+    name = name_after(os.fspath(source))
+    return LengthResult(name, len(documents), labels, tuple(lengths), tuple(notes))
 
 
 def _read_labelled(
     source: str, settings: Settings, sample: int, seed: int
-) -> tuple[list[str], list[str], list[str]]:
-    """Distinct texts whose label another one shares, their labels, and notes on the rest."""
+) -> tuple[list[Document], list[str]]:
+    """Distinct documents whose label another one shares, and notes on the rest."""
     seconds = duration.source_megabytes(source, settings) * duration.BUILD_SECONDS / 2
     duration.forewarn(seconds, "Every document is read before the sample is drawn.")
     # Read as plain text, which leaves the tags of pretagged text in it.
@@ -114,24 +118,25 @@ def _read_labelled(
     rows, classes = rows[chosen[shared]].tolist(), classes[chosen[shared]].tolist()
     if len(set(classes)) < 2:
         raise too_few
-    return (
-        [index.contents.corpus.passage_texts(row)[0] for row in rows],
-        [names[each] for each in classes],
-        [f"Left out, because {why}: {count:,}" for why, count in left_out.items() if count],
-    )
+    corpus = index.contents.corpus
+    documents = [  # A document's one passage begins with its title.
+        Document(corpus.documents.ids[row], corpus.passage_texts(row)[0], label=names[each])
+        for row, each in zip(rows, classes, strict=True)
+    ]
+    return documents, [f"Left out, because {why}: {n:,}" for why, n in left_out.items() if n]
 
 
-def _measure(texts: list[str], labels: list[str], words: int | None, options: Options) -> Length:
-    texts = [_cut(text, words) for text in texts]
+def _measure(documents: list[Document], words: int | None, options: Options) -> Length:
+    cut = [replace(document, text=_cut(document.text, words)) for document in documents]
     whole: Options = {**options, "passage_words": 0}
-    fine = Index.from_texts(texts, **whole)
-    classes = np.unique(labels, return_inverse=True)[1]
+    fine = Index.build(cut, **whole)
+    classes = np.unique([document.label for document in cut], return_inverse=True)[1]
     scores = {
         "untagged": score_neighbours(fine, "untagged", classes),
         "fine": score_neighbours(fine, "tagged", classes),
         "coarse": score_neighbours(fine.variant(tags="coarse"), "tagged", classes),
     }
-    return Length(words, sum(len(text.split()) for text in texts) / len(texts), scores)
+    return Length(words, fmean(len(document.text.split()) for document in cut), scores)
 
 
 def _cut(text: str, words: int | None) -> str:
