@@ -33,7 +33,7 @@ def highest(scores: np.ndarray, top: int) -> np.ndarray:
 def tfidf_vectorizer():
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    return TfidfVectorizer(min_df=2, stop_words="english", dtype=np.float32)
+    return TfidfVectorizer(min_df=2, stop_words="english", sublinear_tf=True, dtype=np.float32)
 
 
 class ScikitLearn:

@@ -73,7 +73,7 @@ class Hit(Mapping[str, Any]):
     @property
     def related(self) -> bool:
         """Whether the passage has no word of the query, and was found by its meaning alone."""
-        return self.cosine > 0 and self._passage not in self._ranker.matched
+        return self.cosine > 0 and not any(self._search.vector.exact_shares(self._passage))
 
     @property
     def copies(self) -> list[dict[str, str | None]]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from lsa_search.contents import Contents
 from lsa_search.query.syntax import Word
-from lsa_search.ragged import first_of_each
 from lsa_search.settings import SpaceName, TagSet
 from lsa_search.space.counts import Counts
 from lsa_search.text.tags import TAG_MASK, TERM_TAGS, codes_of
@@ -86,16 +85,3 @@ def look_up(
         else:
             matches[terms] = Match(word, terms, 1)
     return list(matches.values()), list(unknown.values())
-
-
-def postings(counts: Counts, terms: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    """The passages that hold any of these terms, and their values as if the terms were one."""
-    spans = [slice(counts.offsets.item(term), counts.offsets.item(term + 1)) for term in terms]
-    if len(spans) == 1:
-        return counts.passages[spans[0]], counts.values[spans[0]]
-    passages = np.concatenate([counts.passages[span] for span in spans])
-    order = passages.argsort(kind="stable")
-    passages, values = passages[order], np.concatenate([counts.values[s] for s in spans])[order]
-    firsts = first_of_each(passages)
-    totals = np.add.reduceat(values >> 1, firsts, dtype=np.int32)
-    return passages[firsts], 2 * totals + np.maximum.reduceat(values & 1, firsts)

@@ -5,7 +5,7 @@ that, passages without a query word cannot, and the scan of all latent vectors i
 """
 
 from collections.abc import Sequence
-from math import sqrt
+from math import isqrt, sqrt
 
 import numpy as np
 
@@ -48,19 +48,16 @@ class Ranker:
         self.cosines: list[float] = []
         self.finished = True
 
-        self.matched, exact = query.exact_cosines()
-        isolated = len(self.matched) < 2
+        self._matched, self._exact = query.exact_cosines(1 - self.share)
         if allowed is not None:
-            kept = allowed[self.matched]
-            self.matched, exact = self.matched[kept], exact[kept]
-        self._exact = exact * (1 - self.share)
+            self._exact *= allowed.take(self._matched)
         self.latent: np.ndarray | None
         self.length: float  # What the sum of the query's latent parts was divided by.
         self.latent, self.length = query.latent() if self.share else (None, 0)
         self._related = 0 if everything or ranking == "latent" else RELATED_COSINE
-        self._closed = bool(self._related) and (isolated or self.length < RELATED_LENGTH)
+        self._closed = bool(self._related) and (query.spread < 2 or self.length < RELATED_LENGTH)
         if self.latent is None:
-            self._choose(self.matched, self._exact)
+            self._choose(self._matched, self._exact)
         elif ranking == "latent":
             self.finished = False
         else:
@@ -68,8 +65,8 @@ class Ranker:
 
     def _rank_matches(self, latent: np.ndarray) -> None:
         vectors, exact, share = self.query.space.projection.vectors, self._exact, self.share
-        best = _highest(exact, max(FEEDBACK_POOL, 2 * self._top))
-        passages = self.matched.take(best)
+        best = _highest(exact, max(FEEDBACK_POOL, 2 * self._top), above=0)
+        passages = self._matched.take(best)
         units = vectors.units(passages)
         latent = self._feed_back(latent, units[:FEEDBACK_POOL], exact.take(best[:FEEDBACK_POOL]))
         self._choose(passages, exact.take(best) + units @ (share * latent))
@@ -77,9 +74,9 @@ class Ranker:
         if floor < share and not self._closed:
             self.finished = False
             return
-        rivals = (exact >= floor - share).nonzero()[0]
+        rivals = (exact > max(floor - share, 0)).nonzero()[0]
         if len(rivals) > len(best):
-            passages = self.matched.take(rivals)
+            passages = self._matched.take(rivals)
             self._choose(passages, exact.take(rivals) + vectors.cosines(share * latent, passages))
 
     def _feed_back(self, latent: np.ndarray, units: np.ndarray, exact: np.ndarray) -> np.ndarray:
@@ -93,30 +90,31 @@ class Ranker:
     def scan(self, latent_cosines: np.ndarray) -> None:
         """Finish, given the latent block's cosine with every passage."""
         cosines = latent_cosines * self.share
-        of_matches = cosines.take(self.matched) + self._exact
+        exact = self._exact
+        if len(exact) < len(cosines):
+            exact = np.zeros_like(cosines)
+            exact[self._matched] = self._exact
+        cosines += exact
         if self._related:
-            cosines *= latent_cosines >= self._related
-        cosines[self.matched] = of_matches
+            cosines *= (latent_cosines >= self._related) | (exact > 0)
         if self._allowed is not None:
             cosines *= self._allowed
-        floor = self.cosines[-1] - POSITIVE if len(self.cosines) == self._top else 0
-        passages = (cosines > floor).nonzero()[0]
-        self._choose(passages, cosines.take(passages))
+        self._choose(None, cosines)
 
-    def _choose(self, passages: np.ndarray, cosines: np.ndarray) -> None:
-        """Keep the best passage of each of the best groups."""
+    def _choose(self, passages: np.ndarray | None, cosines: np.ndarray) -> None:
+        """Keep the best passage of each of the best groups. None stands for all passages."""
         depth = 2 * self._top
         while True:
-            best = _highest(cosines, depth)
-            best = best[cosines.take(best) > POSITIVE]
-            groups = self._groups.take(passages.take(best)).tolist()
+            best = _highest(cosines, depth, above=POSITIVE)
+            found = best if passages is None else passages.take(best)
+            groups = self._groups.take(found).tolist()
             firsts = sorted(dict(zip(groups[::-1], range(len(best))[::-1], strict=True)).values())
             if len(firsts) >= self._top or len(best) < depth:
                 break
             depth *= 4
-        best = best.take(firsts[: self._top])
-        self.passages = passages.take(best).tolist()
-        self.cosines = np.minimum(cosines.take(best), 1).tolist()
+        firsts = firsts[: self._top]
+        self.passages = found.take(firsts).tolist()
+        self.cosines = np.minimum(cosines.take(best.take(firsts)), 1).tolist()
 
     def list_unranked(self, passages: np.ndarray) -> None:
         """List passages in order, at cosine 0, for a query that has no terms to rank them by."""
@@ -143,9 +141,13 @@ def finish(rankers: Sequence[Ranker]) -> None:
             ranker.scan(cosines)
 
 
-def _highest(values: np.ndarray, count: int) -> np.ndarray:
+def _highest(values: np.ndarray, count: int, above: float) -> np.ndarray:
     """The places of the `count` highest values, highest first, and earliest first among equals."""
-    if len(values) <= 4 * count:
-        return (-values).argsort(kind="stable")[:count]
-    places = (values >= np.partition(values, -count)[-count]).nonzero()[0]
+    # The count-th highest of a sample is no higher than that of all, and rules most of them out.
+    sample = values[:: isqrt(len(values) // count) // 2 + 1]
+    floor = np.sort(sample).item(-count) if len(sample) > 4 * count else above
+    places = (values >= floor if floor > above else values > above).nonzero()[0]
+    if len(places) > 4 * count:
+        found = values.take(places)
+        places = places[found >= np.partition(found, -count)[-count]]
     return places.take((-values.take(places)).argsort(kind="stable")[:count])

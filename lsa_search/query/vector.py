@@ -6,8 +6,9 @@ from math import sqrt
 
 import numpy as np
 
-from lsa_search.query.lookup import Match, postings
+from lsa_search.query.lookup import Match
 from lsa_search.space.counts import impacts
+from lsa_search.space.exact import Postings
 from lsa_search.space.space import NOISE, Space
 from lsa_search.space.weighting import rarity
 
@@ -17,8 +18,13 @@ class QueryVector:
         self.space, self.matches, self._excluded = space, matches, excluded
 
     @cached_property
-    def _postings(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return [postings(self.space.counts, match.terms) for match in self.matches]
+    def _postings(self) -> list[Postings]:
+        return [self.space.exact.postings(match.terms) for match in self.matches]
+
+    @property
+    def spread(self) -> int:
+        """The number of passages that each word is in, summed."""
+        return sum(len(postings.passages) for postings in self._postings)
 
     @cached_property
     def weights(self) -> list[float]:
@@ -31,23 +37,17 @@ class QueryVector:
         length = sqrt(sum(weight * weight for weight in weights))
         return [weight / length for weight in weights]
 
-    def exact_cosines(self) -> tuple[np.ndarray, np.ndarray]:
-        """The passages that share a term with the query, and their cosines in that block."""
-        scales = self.space.exact_scales
-        if len(self.matches) == 1:
-            passages, values = self._postings[0]
-            return passages, impacts(values) * scales.take(passages)
-        sums = np.zeros(len(scales), np.float32)
-        for weight, (passages, values) in zip(self.weights, self._postings, strict=True):
-            np.add.at(sums, passages, impacts(values) * weight)
-        passages = (sums > 0).nonzero()[0]
-        return passages, sums.take(passages) * scales.take(passages)
+    def exact_cosines(self, share: float) -> tuple[np.ndarray, np.ndarray]:
+        """Passages, and `share` times their cosines in that block. All others have the cosine 0."""
+        words = zip(self.matches, self._postings, self.weights, strict=True)
+        return self.space.exact.cosines([(m.terms, found, w * share) for m, found, w in words])
 
     def exact_shares(self, passage: int) -> list[float]:
         """Each match's part of one passage's cosine in the exact-terms block."""
-        scale = self.space.exact_scales.item(passage)
+        scale = self.space.exact.scales.item(passage)
+        bounds = np.array([passage, passage + 1], np.int32)
         return [
-            weight * scale * float(impacts(values[passages == passage]).sum())
+            weight * scale * sum(impacts(values[slice(*passages.searchsorted(bounds))]).tolist())
             for weight, (passages, values) in zip(self.weights, self._postings, strict=True)
         ]
 

@@ -8,6 +8,7 @@ from math import sqrt
 import numpy as np
 
 from lsa_search.space.counts import Counts
+from lsa_search.space.exact import ExactBlock
 from lsa_search.space.weighting import Weighting
 from lsa_search.text.words import find_keys
 
@@ -87,14 +88,8 @@ class Space:
     weighting: Weighting
 
     @cached_property
-    def exact_scales(self) -> np.ndarray:
-        """One over the length of each passage's exact-terms block.
-
-        The block has a constant coordinate, whose square is the mean squared length. Without
-        that pivot the shortest passages would win.
-        """
-        squares = self.counts.squares
-        return 1 / np.sqrt(squares + max(squares.mean(), np.float32(1)))
+    def exact(self) -> ExactBlock:
+        return ExactBlock(self.counts)
 
     def project(self, terms: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Each term's part, (terms, factors), of a text's latent vector. `times` are local weights.
@@ -112,8 +107,7 @@ class Space:
 
     def _fold_in(self, term: int) -> np.ndarray:
         """The row of V S = X' (X V) / S for a term that was too rare or too new for the SVD."""
-        entries = slice(*self.counts.offsets[term : term + 2])
-        passages = self.counts.passages[entries]
-        cells = self.weighting.local((self.counts.values[entries] >> 1).astype(np.float32))
+        passages, values = self.exact.postings([term])
+        cells = self.weighting.local((values >> 1).astype(np.float32))
         cells *= self.projection.weights[term] / self.projection.norms[passages]
         return cells @ self.projection.vectors.rows(passages) / self.factors.singular_values

@@ -1,4 +1,3 @@
-import os
 import pickle
 import tracemalloc
 
@@ -148,7 +147,7 @@ def test_a_folder_with_other_files_is_refused(write_files):
     folder = write_files({"a.txt": "otter"})
     with pytest.raises(StoreError, match="holds other files"):
         Index.build(folder, folder, replace=True)
-    assert os.listdir(folder) == ["a.txt"]
+    assert list(folder.iterdir()) == [folder / "a.txt"]
 
 
 def test_an_index_of_other_sources_takes_replace(tmp_path, write_files):

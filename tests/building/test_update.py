@@ -38,9 +38,7 @@ def test_only_new_and_changed_files_are_read(folder, index, monkeypatch):
         ]
         assert current.search("marmalade", rank="latent")[0].id in ("new.txt", "3.txt")
         assert "2.txt" not in current
-        assert [os.path.basename(fault["path"]) for fault in current.info().skipped] == [
-            "empty.txt"
-        ]
+        assert [fault["path"][-9:] for fault in current.info().skipped] == ["empty.txt"]
 
 
 def test_with_nothing_changed_nothing_is_written(index):

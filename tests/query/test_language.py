@@ -163,7 +163,7 @@ def test_filters(write_files):
         {
             "Old Notes/a.txt": "An otter swims.",
             "b.MD": "An otter dives.",
-            "c.jsonl": '{"id": "c", "text": "An otter eats.", "date": "2019-03-05", "label": "Zoo"}',
+            "c.jsonl": '{"id": "c", "text": "Otters eat.", "date": "2019-03-05", "label": "Zoo"}',
         }
     )
     os.utime(folder / "b.MD", (0, 1_592_222_400))  # the middle of June 2020

@@ -30,6 +30,10 @@ def stale(tmp_path, write_files):
     return index
 
 
+def names_in(folder):
+    return {path.name for path in folder.iterdir()}
+
+
 def rebuild(index):
     Index.build(index.info().sources, index.folder)
 
@@ -46,7 +50,7 @@ def assert_no_debris(folder):
     named = {
         entry["name"] for entry in json.loads((folder / MANIFEST).read_text())["files"].values()
     }
-    assert set(os.listdir(folder)) == named | {MANIFEST, LOCK}
+    assert names_in(folder) == named | {MANIFEST, LOCK}
 
 
 def strike_at(step, patch, strike):
@@ -130,9 +134,9 @@ def test_a_real_ctrl_c(stale, cli, write_files):
         "--workers",
         "2",
     ]
-    files = len(os.listdir(stale.folder))
+    files = len(names_in(stale.folder))
     with subprocess.Popen(command, stderr=subprocess.PIPE) as writer:
-        while len(os.listdir(stale.folder)) == files:
+        while len(names_in(stale.folder)) == files:
             time.sleep(0.005)
         writer.send_signal(signal.SIGINT)
         assert b"Traceback" not in writer.communicate(timeout=60)[1]
@@ -203,10 +207,10 @@ def test_garbage_in_a_file_gives_no_traceback(stale, cli):
 def test_a_manifest_that_cannot_be_used(stale, change, message):
     manifest, sources = stale.folder / MANIFEST, stale.info().sources
     manifest.write_text(change(manifest.read_text()))
-    files = set(os.listdir(stale.folder))
+    files = names_in(stale.folder)
     for use in (lambda: Index.open(stale.folder), lambda: Index.build(sources, stale.folder)):
         with pytest.raises(StoreError, match=message):
             use()
-    assert set(os.listdir(stale.folder)) == files
+    assert names_in(stale.folder) == files
     Index.build(sources, stale.folder, replace=True)
     assert_no_debris(stale.folder)
