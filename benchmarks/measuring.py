@@ -26,7 +26,7 @@ def run(*command: object, cwd: Path | None = None) -> Cost:
     ended, samples = threading.Event(), [0]
 
     def watch(process: psutil.Process) -> None:
-        while not ended.wait(0.05):
+        while not ended.wait(0.1):
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 samples.append(sum(member.memory_info().rss for member in family))

@@ -5,6 +5,7 @@ children outlive a parent that is killed.
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import subprocess
@@ -64,6 +65,7 @@ class Child:
 
 
 def serve() -> None:
+    gc.set_threshold(100_000)  # The work makes many objects, and hardly any cycles.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays out of the answers.
     requests: SimpleQueue[bytes] = SimpleQueue()

@@ -12,6 +12,7 @@ from lsa_search.corpus.columns import Table
 from lsa_search.ragged import offsets_of
 
 BLOCK_CHARACTERS = 1 << 15
+_LEVEL = -1  # One of the fast levels: the text is a small part of an index.
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Texts:
                 room = BLOCK_CHARACTERS
             groups[-1].append(passage.replace("\0", "\ufffd"))
             room -= len(passage)
-        compressor = zstandard.ZstdCompressor(level=1)
+        compressor = zstandard.ZstdCompressor(level=_LEVEL)
         frames = [compressor.compress("\0".join(g).encode(errors="replace")) for g in groups]
         return cls._of_frames(frames, list(map(len, groups)))
 
@@ -69,7 +70,7 @@ class Texts:
 
     def select(self, keep: np.ndarray) -> "Texts":
         """Only the passages in the mask. Blocks that lose none are not compressed again."""
-        compressor = zstandard.ZstdCompressor(level=1)
+        compressor = zstandard.ZstdCompressor(level=_LEVEL)
         firsts = self._first_passages
         kept = np.diff(offsets_of(keep)[firsts])
         frames: list[bytes | memoryview] = []

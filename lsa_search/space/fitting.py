@@ -34,7 +34,7 @@ def fit(
 ) -> Space:
     weights, totals = weighting.weigh_terms(counts)
     terms = _commonest_terms(counts)
-    blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms)
+    blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms, workers)
     rank = rank or default_factors(len(norms))
     values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
     passages = _project(blocks, vectors, workers)
@@ -54,7 +54,7 @@ def fold_in(counts: Counts, old: Space, kept: np.ndarray) -> Space:
     weights[terms[terms >= 0]] = factors.weights[terms >= 0]
     new = counts.by_passage(first=int(kept.sum()))
     rows = np.flatnonzero(np.isin(terms, new.indices))
-    blocks, norms = _weighted_blocks(new, old.weighting, weights, terms[rows])
+    blocks, norms = _weighted_blocks(new, old.weighting, weights, terms[rows], workers=1)
     added = _project(blocks, factors.terms.rows(rows) / factors.singular_values, workers=1)
     vectors = Vectors.join([old.projection.vectors.select(kept), added])
     norms = np.append(old.projection.norms[kept], norms)
@@ -67,15 +67,18 @@ def _commonest_terms(counts: Counts) -> np.ndarray:
 
 
 def _weighted_blocks(
-    counts: csr_array, weighting: Weighting, weights: np.ndarray, terms: np.ndarray
+    counts: csr_array, weighting: Weighting, weights: np.ndarray, terms: np.ndarray, workers: int
 ) -> tuple[list[csr_array], np.ndarray]:
     """The columns `terms` of the weighted matrix as row blocks, and the whole rows' norms."""
-    blocks, norms = [], []
-    for block in row_blocks(counts, counts.nnz // BLOCK_ENTRIES + 1):
-        weighted, lengths = weighting.apply(block, weights)
-        blocks.append(weighted[:, terms])
-        norms.append(lengths)
-    return blocks, np.concatenate(norms)
+
+    def weigh(block: csr_array) -> tuple[csr_array, np.ndarray]:
+        weighted, norms = weighting.apply(block, weights)
+        return weighted[:, terms], norms
+
+    count = workers * (counts.nnz // (workers * BLOCK_ENTRIES) + 1)  # as many for each worker
+    with ThreadPoolExecutor(workers) as pool:
+        blocks, norms = zip(*pool.map(weigh, row_blocks(counts, count)), strict=True)
+    return list(blocks), np.concatenate(norms)
 
 
 def _project(blocks: list[csr_array], vectors: np.ndarray, workers: int) -> Vectors:

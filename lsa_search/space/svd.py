@@ -4,7 +4,9 @@ Golub and Underwood's method, with full reorthogonalisation. The matrix comes as
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial, reduce
+from operator import isub
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -13,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from lsa_search.space.products import Gram, GramMaker, on_threads, row_blocks
 
 WIDTH = 16  # vectors in a Lanczos block
+_THREAD_ROWS = 8192  # of the basis, for one thread at a time
 TOLERANCE = 2e-3  # The iteration ends when a step moves no singular value by this share.
 # Eigenvalues below these shares of the largest are rounding noise, in float64 and in float32.
 _DENSE_FLOOR, _LANCZOS_FLOOR = 1e-11, 2e-6
@@ -35,8 +38,8 @@ def truncated_svd(
     else:
         products = (gram or partial(on_threads, workers=workers))(blocks)
         # Idle BLAS threads spin, on the cores that the sparse products need.
-        with products as product, threadpool_limits(1, "blas"):
-            squares, vectors = _lanczos(product, size, rank, WIDTH)
+        with products as product, threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
+            squares, vectors = _lanczos(product, size, rank, WIDTH, pool)
     values = np.sqrt(squares).astype(np.float32)
     if wide:
         vectors = np.concatenate([block @ (vectors / values) for block in blocks])
@@ -57,7 +60,9 @@ def _dense(blocks: Sequence[csr_array], rank: int) -> tuple[np.ndarray, np.ndarr
     return _largest(gram, rank, _DENSE_FLOOR)
 
 
-def _lanczos(product: Gram, size: int, rank: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+def _lanczos(
+    product: Gram, size: int, rank: int, width: int, pool: Executor
+) -> tuple[np.ndarray, np.ndarray]:
     """The largest eigenvalues, and their vectors, of the operator `product`."""
     random = np.random.default_rng(0)
     most = min(size - width, 12 * rank + 30 * width) // width * width
@@ -68,12 +73,12 @@ def _lanczos(product: Gram, size: int, rank: int, width: int) -> tuple[np.ndarra
     for end in range(width, most + 1, width):
         newest = slice(end - width, end)
         noise = _LANCZOS_FLOOR * projected.diagonal().max()
-        block = _orthonormal(block, basis[: newest.start], noise, random)
+        block = _orthonormal(block, basis[: newest.start], noise, random, pool)
         basis[newest] = block.T
         block = product(block)
         # Nearly all of the block lies along the last two; what rounding leaves goes second.
         for known in (slice(max(end - 2 * width, 0), end), slice(0, end)):
-            projected[known, newest] += _project_out(block, basis[known])
+            projected[known, newest] += _project_out(block, basis[known], pool)
         if end > 2 * rank:
             values = np.linalg.eigvalsh(projected[:end, :end], "U")[::-1][:rank]
             slack = 2 * TOLERANCE * values + _LANCZOS_FLOOR * values[0] / 4
@@ -83,9 +88,9 @@ def _lanczos(product: Gram, size: int, rank: int, width: int) -> tuple[np.ndarra
 
     values, mixes = _largest(projected[:end, :end], rank, _LANCZOS_FLOOR)
     if width < rank and _hides_copies(values, rank, width):
-        return _lanczos(product, size, rank, 2 * width)
-    vectors = basis[:end].T @ mixes
-    del basis
+        return _lanczos(product, size, rank, 2 * width, pool)
+    vectors = np.empty((size, len(values)), np.float32)
+    list(pool.map(lambda rows: np.matmul(basis[:end, rows].T, mixes, vectors[rows]), _shares(size)))
     # A row that one more step would change by a third holds only the iteration's error. Scaled
     # to unit length, it would look like a direction. The step is block @ last, for free.
     last = (mixes[newest] / values).astype(np.float32)
@@ -101,14 +106,20 @@ def _hides_copies(values: np.ndarray, rank: int, width: int) -> bool:
     return bool(((last > first * (1 - 5 * TOLERANCE)) & (last > values[-1] * 1.02)).any())
 
 
-def _project_out(block: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    shares = basis @ block
-    block -= basis.T @ shares
-    return shares
+def _shares(size: int) -> list[slice]:
+    return [slice(start, start + _THREAD_ROWS) for start in range(0, size, _THREAD_ROWS)]
+
+
+def _project_out(block: np.ndarray, basis: np.ndarray, pool: Executor) -> np.ndarray:
+    """Take out of `block` what lies along the rows of `basis`, and return how much that was."""
+    shares = _shares(len(block))
+    along = reduce(np.add, pool.map(lambda rows: basis[:, rows] @ block[rows], shares))
+    list(pool.map(lambda rows: isub(block[rows], basis[:, rows].T @ along), shares))
+    return along
 
 
 def _orthonormal(
-    block: np.ndarray, basis: np.ndarray, noise: float, random: np.random.Generator
+    block: np.ndarray, basis: np.ndarray, noise: float, random: np.random.Generator, pool: Executor
 ) -> np.ndarray:
     """Orthonormal columns that span `block`, which is orthogonal to the rows of `basis`.
 
@@ -122,6 +133,6 @@ def _orthonormal(
             return block
         fresh = random.standard_normal((len(block), (~sound).sum()), np.float32)
         block[:, ~sound] = fresh / len(block) ** 0.5
-        _project_out(block, basis)
-        _project_out(block, basis)
+        _project_out(block, basis, pool)
+        _project_out(block, basis, pool)
         noise = 0

@@ -23,7 +23,7 @@ _LETTERS = rf"(?:[^\W_{_HAN}]++|[{_MARKS}{INVISIBLE}]++)"
 _TOKEN = re.compile(
     rf"""
     [ ]?+ (
-      [,;:()"] | \.(?=[ ]) | [A-Za-z]++(?=[,;:)"\ ]) | [A-Za-z]{{5,}}+(?=\.)  # the common cases
+      [,;:()"] | \.(?=[ ]) | [A-Za-z]++(?=[,;:)"\ ])  # the common cases
     | (?:[A-Za-z]\.){{2,6}}(?!\w) | (?:Mrs?|Ms|Dr|St|Jr|Sr|Prof|Inc|Ltd|Corp|Co|vs|etc)\.(?!\w)
     | (?i:can|won|shan|ain)['’][tT]\b                # halves of these would be other words
     | [A-Za-z]{{1,6}}(?=[nN]['’][tT]\b) | {_CLITIC}
@@ -69,12 +69,10 @@ def tokenize(runs: Iterable[str]) -> Tokens:
     from lsa_search.text.chunks import split_chunks
 
     chunks = split_chunks(runs)
-    forms = chunks.forms()
-    letters = np.frombuffer(chunks.text, np.uint8) | np.uint8(32)
-    others = np.flatnonzero(letters - np.uint8(ord("a")) >= 26)
-    plain = np.diff(others.searchsorted(offsets_of(chunks.sizes + 1))) == 1  # just the space
+    forms, plain = chunks.forms(), _plain(chunks.text, chunks.sizes)
+    words = " ".join(compress(forms, plain.tolist())).replace(",", " ,").replace(".", " .")
     cut = _TOKEN.findall(" ".join([*compress(forms, (~plain).tolist()), ""]))
-    pieces = split_chunks([" ".join(compress(forms, plain.tolist())), " ".join(cut)])
+    pieces = split_chunks([words, " ".join(cut)])
 
     # The pieces are those of the plain chunks and then of the others. Their lengths tell whose.
     order = np.argsort(~plain, kind="stable")
@@ -83,6 +81,15 @@ def tokenize(runs: Iterable[str]) -> Tokens:
     place[order] = np.arange(len(order))
     places, starts, glued = expand(place.take(chunks.ids), chunks.runs, edges)
     return Tokens(pieces.forms(), pieces.ids.take(places), starts, glued)
+
+
+def _plain(text: bytes, sizes: np.ndarray) -> np.ndarray:
+    """A mask of the chunks that are just letters, with or without a comma or a sentence's end."""
+    data, starts = np.frombuffer(text, np.uint8), offsets_of(sizes + 1)
+    others = (data | np.uint8(32)) - np.uint8(ord("a")) >= 26
+    lasts = starts[1:] - 2
+    others[lasts[(data[lasts] == ord(",")) | (data[lasts] == ord(".")) & (sizes > 5)]] = False
+    return np.diff(np.flatnonzero(others).searchsorted(starts)) == 1  # the space after it
 
 
 def expand(
