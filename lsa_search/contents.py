@@ -12,7 +12,6 @@ from lsa_search.corpus.lexicon import Lexicon
 from lsa_search.corpus.texts import Blocks, Texts
 from lsa_search.errors import QueryError
 from lsa_search.settings import Settings, SpaceName
-from lsa_search.sources.listing import Listing, Skipped, SourceFile
 from lsa_search.space.counts import Counts
 from lsa_search.space.space import Factors, Projection, Space
 from lsa_search.space.weighting import WEIGHTINGS
@@ -38,8 +37,8 @@ class Faults(Table):
     paths: Strings
     reasons: Strings
 
-    def tolist(self) -> list[Skipped]:
-        return list(map(Skipped, self.paths.tolist(), self.reasons.tolist()))
+    def tolist(self) -> list[tuple[str, str]]:
+        return list(zip(self.paths.tolist(), self.reasons.tolist(), strict=True))
 
 
 class Contents:
@@ -73,18 +72,6 @@ class Contents:
         if name not in self.spaces:
             raise QueryError("This index has no tags. Build it again without --tags none.")
         return self.spaces[name]
-
-    def listing(self) -> Listing:
-        """The sources as they were listed. Faults found later, by reading, are not part of it."""
-        files = self.files
-        paths = files.paths.tolist()
-        numbers = files.sizes.tolist(), files.modified.tolist(), files.changed.tolist()
-        listed = set(paths)
-        return Listing(
-            list(map(SourceFile, paths, files.names.tolist(), *numbers)),
-            [fault for fault in self.skipped.tolist() if fault.path not in listed],
-            self.stored.about["unsupported"],
-        )
 
     def path(self, document: int) -> str | None:
         file = self.corpus.documents.files.item(document)

@@ -47,7 +47,7 @@ class Info:
             },
             bytes=sum(array.nbytes for table in tables for array in table.values()),
             settings=about["settings"] | {"stop_words": len(contents.settings.stop_words)},
-            skipped=[fault._asdict() for fault in contents.skipped.tolist()],
+            skipped=[{"path": path, "reason": why} for path, why in contents.skipped.tolist()],
             unsupported=about["unsupported"],
             notes=_factor_notes(contents) + _dominance_notes(contents),
         )

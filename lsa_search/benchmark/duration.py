@@ -4,9 +4,8 @@ import logging
 from collections.abc import Iterable
 from pathlib import Path
 
-from lsa_search.building.builds import list_sources
-from lsa_search.settings import Settings
 from lsa_search.sources.formats import split_extensions
+from lsa_search.sources.listing import list_files
 
 PATIENCE = 45  # seconds; short of a minute, because the estimates are rough
 BUILD_SECONDS = 0.5  # for a megabyte of text, with the built-in tagger
@@ -21,8 +20,8 @@ def megabytes(files: Iterable[str]) -> float:
     return sum(sizes) / 1e6
 
 
-def source_megabytes(source: str, settings: Settings) -> float:
-    return megabytes(file.path for file in list_sources([source], settings).files)
+def source_megabytes(source: str) -> float:
+    return megabytes(file.path for file in list_files([source]).files)
 
 
 def tagging_seconds(size: float, tagger: str) -> float:

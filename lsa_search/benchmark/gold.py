@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from lsa_search.benchmark.collection import Location
 from lsa_search.errors import SourceError
-from lsa_search.sources.conllu import _tagged_words
+from lsa_search.sources.conllu import tagged_words
 from lsa_search.sources.decoding import read_text
-from lsa_search.text.pretagged import _first_untagged, strip_tags
+from lsa_search.text.pretagged import first_untagged, strip_tags
 
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _COMMENT = re.compile(r"#(?!\t|[_/]\S+(\s|$))")  # "#" is also a word.
@@ -22,7 +22,7 @@ def read_gold(path: Location) -> list[Sentence]:
     """Read `word<TAB>tag` lines or CoNLL-U, or else a sentence of `word_TAG` on each line."""
     lines = [line.strip() for line in read_text(path).split("\n")]
     first = next((line for line in lines if line and not _COMMENT.match(line)), "")
-    columns = first.count("\t") + 1 if _first_untagged(first) else 1
+    columns = first.count("\t") + 1 if first_untagged(first) else 1
     sentences: list[Sentence] = []
     text, words = "", list[str]()
     for number, line in enumerate([*lines, ""], 1):
@@ -47,11 +47,11 @@ def _read_words(line: str, columns: int) -> list[str]:
     if columns == 1:
         words = line.split()
     elif columns > 2:
-        words = _tagged_words(fields)
+        words = tagged_words(fields)
     elif len(fields) == 2:
         words = [f"{word}_{fields[1].strip()}" for word in fields[0].split()]
     else:
         raise SourceError("is not a word, a tab and a tag")
-    if bad := _first_untagged(" ".join(words)):
+    if bad := first_untagged(" ".join(words)):
         raise SourceError(f'has "{bad[0][:60]}", which is not a word with a Penn tag like NN')
     return words

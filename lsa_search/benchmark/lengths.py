@@ -92,7 +92,7 @@ def _read_labelled(
     source: str, settings: Settings, sample: int, seed: int
 ) -> tuple[list[Document], list[str]]:
     """Distinct documents whose label another one shares, and notes on the rest."""
-    seconds = duration.source_megabytes(source, settings) * duration.BUILD_SECONDS / 2
+    seconds = duration.source_megabytes(source) * duration.BUILD_SECONDS / 2
     duration.forewarn(seconds, "Every document is read before the sample is drawn.")
     # Read as plain text, which leaves the tags of pretagged text in it.
     reading: Any = {name: getattr(settings, name) for name in _READING}

@@ -215,7 +215,7 @@ def _timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def _forewarn(collection: Collection, settings: Settings, sweeps: int, baseline: bool) -> None:
-    size = duration.source_megabytes(str(collection.corpus), settings)
+    size = duration.source_megabytes(str(collection.corpus))
     queries = len(collection.queries)
     seconds = duration.tagging_seconds(size, settings.tagger)
     seconds += (1 + sweeps) * (duration.BUILD_SECONDS * size + 0.02 * queries)

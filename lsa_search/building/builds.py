@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from lsa_search.building.pipeline import Build, Progress, check_replaceable
+from lsa_search.building.pipeline import Build, Progress, check_replaceable, listing_of
 from lsa_search.building.shards import Shard, count_terms
 from lsa_search.building.workers import start_workers
 from lsa_search.contents import Contents
 from lsa_search.errors import OptionError
 from lsa_search.settings import Options, Settings
 from lsa_search.sources.document import Document
-from lsa_search.sources.listing import Listing, list_files
+from lsa_search.sources.listing import list_files
 from lsa_search.store.reading import Stored
 from lsa_search.store.writing import writing
 
@@ -32,7 +32,7 @@ def build(
     progress: Progress,
 ) -> Stored:
     paths, documents = _paths_or_documents(source)
-    listing = list_sources(paths, settings)
+    listing = list_files(paths, include=settings.include, exclude=settings.exclude)
     sources = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (keeps links as they are)
     with writing(folder) as draft, start_workers(workers, scheduler) as pool:
         if folder and not replace:
@@ -55,7 +55,7 @@ def recount(contents: Contents, options: Options, progress: Progress) -> Stored:
     settings = dataclasses.replace(contents.settings, **options)
     if settings.tags != "none" and not contents.corpus.lexicon.tags.any():
         raise OptionError("This index has no tags. Build it again without --tags none.")
-    listing = contents.listing()
+    listing = listing_of(contents)
     with writing(None) as draft, start_workers(None, None) as pool:
         job = Build(settings, draft, pool, progress)
         job.merger.add(Shard(contents.corpus, count_terms(contents.corpus, settings)))
@@ -63,10 +63,6 @@ def recount(contents: Contents, options: Options, progress: Progress) -> Stored:
         for space in settings.spaces:
             job.factor(space)
         return job.commit(contents.stored.about["sources"], listing)
-
-
-def list_sources(paths: list[str], settings: Settings) -> Listing:
-    return list_files(paths, include=settings.include, exclude=settings.exclude)
 
 
 def _paths_or_documents(source: Source) -> tuple[list[str], Iterator[Document]]:

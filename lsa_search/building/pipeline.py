@@ -14,13 +14,13 @@ import numpy as np
 from lsa_search.building.merging import Merger
 from lsa_search.building.shards import Shard, make_shard
 from lsa_search.building.workers import LocalWorkers, Workers, cores
-from lsa_search.contents import Faults, Files
+from lsa_search.contents import Contents, Faults, Files
 from lsa_search.corpus.columns import Strings
 from lsa_search.errors import SourceError, StoreError
 from lsa_search.settings import Settings, SpaceName
 from lsa_search.sources.batches import ReadOptions, plan_batches
 from lsa_search.sources.document import Document
-from lsa_search.sources.listing import Listing, SourceFile
+from lsa_search.sources.listing import Listing, Skipped, SourceFile
 from lsa_search.space.weighting import WEIGHTINGS
 from lsa_search.store.reading import MANIFEST, Stored, read_manifest
 from lsa_search.store.tables import flatten
@@ -111,6 +111,18 @@ class Build:
             "changed_passages": 0,
         }
         return self.draft.commit(about | facts)
+
+
+def listing_of(contents: Contents) -> Listing:
+    """The sources as they were listed. Faults that were found by reading are no part of it."""
+    files, paths = contents.files, contents.files.paths.tolist()
+    numbers = files.sizes.tolist(), files.modified.tolist(), files.changed.tolist()
+    listed = set(paths)
+    return Listing(
+        list(map(SourceFile, paths, files.names.tolist(), *numbers)),
+        [Skipped(path, why) for path, why in contents.skipped.tolist() if path not in listed],
+        contents.stored.about["unsupported"],
+    )
 
 
 def check_replaceable(folder: Path, sources: list[str]) -> None:

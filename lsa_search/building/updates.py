@@ -1,20 +1,23 @@
 """Brings an index up to date with its sources, reading only new and changed files."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import compress
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.building.builds import list_sources
-from lsa_search.building.pipeline import Build, Progress
+from lsa_search.building.pipeline import Build, Progress, listing_of
 from lsa_search.building.shards import Shard
 from lsa_search.building.workers import start_workers
 from lsa_search.contents import Contents
 from lsa_search.errors import SourceError, TaggerError
 from lsa_search.settings import SpaceName
-from lsa_search.sources.listing import Listing
+from lsa_search.sources.listing import Listing, Skipped, SourceFile, list_files
+from lsa_search.space.folding import fold_in
 from lsa_search.store.reading import Stored, open_stored, verify
 from lsa_search.store.tables import flatten
 from lsa_search.store.writing import writing
@@ -42,12 +45,9 @@ def update(
 ) -> tuple[Stored, Changes]:
     with writing(folder) as draft, start_workers(workers, None) as pool:
         old = Contents(open_stored(folder)) if folder else old  # It may have changed meanwhile.
-        about, before = old.stored.about, old.listing()
+        about, before = old.stored.about, listing_of(old)
         now = _list_again(old, before)
-        present, known = set(now.files), set(before.files)
-        unchanged = np.array([file in present for file in before.files], bool)
-        fresh = [file for file in now.files if file not in known]
-        changes = _count_changes(before, now, len(fresh))
+        unchanged, fresh, changes = _compare(before.files, now.files)
         if not any(changes) and now[1:] == before[1:]:
             return old.stored, changes
         if old.settings.model and not model and fresh:
@@ -61,7 +61,7 @@ def update(
         job = Build(replace(old.settings, model=model or old.settings.model), draft, pool, progress)
         kept = _carry_over(job, old, unchanged)
         job.read_files(fresh, first_row=int(unchanged.sum()))
-        listing = now._replace(files=[file for file in before.files if file in present] + fresh)
+        listing = now._replace(files=[*compress(before.files, unchanged.tolist()), *fresh])
         job.store_corpus(listing)
 
         moved = max(job.merger.passages, len(kept)) - int(kept.sum())
@@ -71,8 +71,8 @@ def update(
                 job.factor(name)
             stored = job.commit(about["sources"], listing, built=about["built"])
             return stored, changes._replace(refactored=True)
-        for name in old.spaces:
-            _fold_in(job, name, old, kept)
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda name: _fold_in(job, name, old, kept), old.spaces))
         earlier = {key: about[key] for key in ("built", "factored_passages")}
         return job.commit(about["sources"], listing, changed_passages=drift, **earlier), changes
 
@@ -81,7 +81,7 @@ def _list_again(old: Contents, before: Listing) -> Listing:
     sources = old.stored.about["sources"]
     if not sources:
         raise SourceError("This index was built from Python objects, so it has no files to read.")
-    now = list_sources(sources, old.settings)
+    now = list_files(sources, include=old.settings.include, exclude=old.settings.exclude)
     for source in filter(os.path.isdir, sources):
         prefix = source.rstrip(os.sep) + os.sep
         had, has = (any(f.path.startswith(prefix) for f in x.files) for x in (before, now))
@@ -93,28 +93,36 @@ def _list_again(old: Contents, before: Listing) -> Listing:
     return now
 
 
-def _count_changes(before: Listing, now: Listing, fresh: int) -> Changes:
-    old_paths, new_paths = ({file.path for file in listing.files} for listing in (before, now))
-    added = len(new_paths - old_paths)
-    return Changes(added, fresh - added, len(old_paths - new_paths), refactored=False)
+def _compare(
+    before: list[SourceFile], now: list[SourceFile]
+) -> tuple[np.ndarray, list[SourceFile], Changes]:
+    """A mask of the files in `before` that are as they were, the files to read, and the counts."""
+    unmatched = {file.path: file for file in now}
+    twins = [unmatched.pop(file.path, None) for file in before]
+    unchanged = np.fromiter(map(eq, before, twins), bool, len(before))
+    changed = [twin for twin in compress(twins, (~unchanged).tolist()) if twin]
+    removed = int((~unchanged).sum()) - len(changed)
+    fresh = [*changed, *unmatched.values()]
+    return unchanged, fresh, Changes(len(unmatched), len(changed), removed, refactored=False)
 
 
 def _carry_over(job: Build, old: Contents, unchanged: np.ndarray) -> np.ndarray:
     """Start with the documents of the unchanged files. Returns a mask of their passages."""
     documents = unchanged[old.corpus.documents.files]
     passages = documents[old.corpus.document_of]
-    corpus = old.corpus.select(documents)
+    with ThreadPoolExecutor() as threads:
+        selected = threads.map(lambda space: space.counts.select(passages), old.spaces.values())
+        corpus = old.corpus.select(documents)
+        counts = dict(zip(old.spaces, selected, strict=True))
     rows = (np.cumsum(unchanged, dtype=np.int32) - 1)[corpus.documents.files]
     corpus = replace(corpus, documents=replace(corpus.documents, files=rows))
-    counts = {name: space.counts.select(passages) for name, space in old.spaces.items()}
     paths = set(old.files.paths.select(unchanged).tolist())
-    job.merger.add(Shard(corpus, counts, [f for f in old.skipped.tolist() if f.path in paths]))
+    skipped = [Skipped(path, reason) for path, reason in old.skipped.tolist() if path in paths]
+    job.merger.add(Shard(corpus, counts, skipped))
     return passages
 
 
 def _fold_in(job: Build, name: SpaceName, old: Contents, kept: np.ndarray) -> None:
-    from lsa_search.space.fitting import fold_in
-
     space = fold_in(job.merger.finish_counts(name), old.spaces[name], kept)
     job.draft.carry(f"{name}.factors", old.stored)
     job.draft.put(f"{name}.projection", flatten(space.projection))

@@ -75,8 +75,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if command in ("search", "terms", "compare") and "--queries" not in sys.argv:
-        gc.disable()  # One query is over before collecting, or starting BLAS's threads, would pay.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads would not repay their start.
+    gc.set_threshold(100_000)  # The work makes many objects, and hardly any cycles.
     try:
         try:
             make_app(command)(prog_name="lsa-search")

@@ -8,7 +8,7 @@ from lsa_search.corpus.columns import Strings, Table
 from lsa_search.settings import Settings, TagSet
 from lsa_search.text.tags import TAG_BITS, TAG_MASK, TERM_TAGS, codes_of
 from lsa_search.text.tokens import Tokens
-from lsa_search.text.words import NO_WORD, WORD_MASK, fold, keys_of, stems_of, tags_of
+from lsa_search.text.words import NO_WORD, WORD_MASK, find_keys, fold, keys_of, stems_of, tags_of
 
 
 def _tagged_keys(entries: frozenset[str]) -> np.ndarray:
@@ -37,7 +37,8 @@ class Lexicon(Table):
         )
         spellings = [spellings[form] for form in first.tolist()]
         stems = keys_of(stems_of(spellings, stem=settings.stem))
-        stems[np.isin(words, keys_of(["", *settings.stop_list]))] = NO_WORD
+        stopped = find_keys(words, keys_of(["", *settings.stop_list]))
+        stems[stopped[stopped >= 0]] = NO_WORD
 
         pairs = (word_of_form.astype(np.int32) << TAG_BITS)[tokens.ids] | tags
         seen = np.zeros(len(words) << TAG_BITS, bool)

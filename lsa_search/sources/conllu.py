@@ -25,13 +25,13 @@ def read(part: Part, options: ReadOptions) -> Findings:
             sentences, start = [[]], number
         elif not line.startswith("#"):
             try:
-                sentences[-1] += _tagged_words(line.split("\t"))
+                sentences[-1] += tagged_words(line.split("\t"))
             except Unreadable as error:
                 yield Fault(str(error), number)
     yield from _document(identifier, sentences, start)
 
 
-def _tagged_words(columns: list[str]) -> list[str]:
+def tagged_words(columns: list[str]) -> list[str]:
     if len(columns) != 10:
         raise Unreadable("does not have the 10 tab-separated columns of CoNLL-U")
     position, form, _, _, tag = columns[:5]

@@ -101,15 +101,10 @@ class Counts:
     def sum_by_term(self, entries: np.ndarray, kind: type) -> np.ndarray:
         return np.add.reduceat(entries, self.offsets[:-1], dtype=kind)
 
-    def by_passage(self, first: int = 0) -> "csr_array":
-        """The counts of the passages from `first` on, as a (passages, terms) matrix."""
+    def by_passage(self) -> "csr_array":
+        """The counts as a (passages, terms) matrix."""
         from scipy.sparse import csc_array
 
-        passages, values, offsets = self.passages, self.values, self.offsets
-        if first:
-            entries = np.flatnonzero(passages >= first)
-            passages, values = passages[entries] - first, values[entries]
-            offsets = entries.searchsorted(offsets)
-        shape = len(self.squares) - first, len(self.keys)
-        narrow = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
-        return csc_array((values >> 1, passages, narrow), shape).tocsr()
+        offsets = self.offsets.astype(np.int32) if self.offsets[-1] < 2**31 else self.offsets
+        shape = len(self.squares), len(self.keys)
+        return csc_array((self.values >> 1, self.passages, offsets), shape).tocsr()

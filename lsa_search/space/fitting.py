@@ -11,7 +11,6 @@ from lsa_search.space.products import GramMaker, row_blocks
 from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
 from lsa_search.space.svd import truncated_svd
 from lsa_search.space.weighting import Weighting
-from lsa_search.text.words import find_keys
 
 DEFAULT_FACTORS = 100
 SVD_TERMS = 1 << 16  # Rarer terms hardly move the factors. They are folded in when asked for.
@@ -44,21 +43,6 @@ def fit(
     scaled = Vectors.of(vectors, NOISE * values.min(initial=np.inf)).select(order)
     factors = Factors(counts.keys[terms[order]], weights[terms[order]], values, scaled)
     return Space(counts, factors, Projection(passages, norms, weights, totals), weighting)
-
-
-def fold_in(counts: Counts, old: Space, kept: np.ndarray) -> Space:
-    """A space with the factors of `old`. `counts` has its `kept` passages, and then new ones."""
-    factors = old.factors
-    terms = find_keys(counts.keys, factors.keys)
-    weights, totals = old.weighting.weigh_terms(counts)
-    weights[terms[terms >= 0]] = factors.weights[terms >= 0]
-    new = counts.by_passage(first=int(kept.sum()))
-    rows = np.flatnonzero(np.isin(terms, new.indices))
-    blocks, norms = _weighted_blocks(new, old.weighting, weights, terms[rows], workers=1)
-    added = _project(blocks, factors.terms.rows(rows) / factors.singular_values, workers=1)
-    vectors = Vectors.join([old.projection.vectors.select(kept), added])
-    norms = np.append(old.projection.norms[kept], norms)
-    return Space(counts, factors, Projection(vectors, norms, weights, totals), old.weighting)
 
 
 def _commonest_terms(counts: Counts) -> np.ndarray:

@@ -24,15 +24,21 @@ class Weighting(NamedTuple):
         totals = counts.sum_by_term(counts.values >> 1, np.uint32)
         return self.of_terms(counts, totals).astype(np.float32), totals
 
+    def weigh_cells(
+        self, counts: np.ndarray, weights: np.ndarray, offsets: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Cells from their counts and global weights, and the norm that each row was divided by."""
+        cells, sizes = self.local(counts.astype(np.float32)) * weights, np.diff(offsets)
+        norms = np.ones(len(sizes), np.float32)
+        sums = np.add.reduceat(cells**self.norm, offsets[:-1][sizes > 0])
+        norms[sizes > 0] = sums ** (1 / self.norm)
+        cells /= np.repeat(norms, sizes)
+        return cells, norms
+
     def apply(self, counts: "csr_array", weights: np.ndarray) -> tuple["csr_array", np.ndarray]:
-        """The weighted, scaled (passages, terms) matrix, and each row's length before scaling."""
-        cells = self.local(counts.data.astype(np.float32)) * weights[counts.indices]
-        sizes = np.diff(counts.indptr)
-        lengths = np.ones(len(sizes), np.float32)
-        sums = np.add.reduceat(cells**self.norm, counts.indptr[:-1][sizes > 0])
-        lengths[sizes > 0] = sums ** (1 / self.norm)
-        cells /= np.repeat(lengths, sizes)
-        return type(counts)((cells, counts.indices, counts.indptr), counts.shape), lengths
+        """The weighted, scaled (passages, terms) matrix, and its rows' norms before scaling."""
+        cells, norms = self.weigh_cells(counts.data, weights[counts.indices], counts.indptr)
+        return type(counts)((cells, counts.indices, counts.indptr), counts.shape), norms
 
 
 # Both global weights count one passage more than there is, so a term that is spread evenly over

@@ -22,7 +22,7 @@ def _parse(chunk: str) -> tuple[str, list[int]] | None:
     return (match[1], [code for code in codes if code]) if match and all(codes) else None
 
 
-def _first_untagged(text: str) -> re.Match[str] | None:
+def first_untagged(text: str) -> re.Match[str] | None:
     """The first chunk that is not a word with Penn tags."""
     bad = {chunk for chunk in set(text.split()) if not _parse(chunk)}
     return next(m for m in re.finditer(r"\S+", text) if m[0] in bad) if bad else None
@@ -30,14 +30,14 @@ def _first_untagged(text: str) -> re.Match[str] | None:
 
 def with_tags_throughout(document: Document) -> Document:
     """Refuse a text with an untagged word. The words of an untagged title get the tag XX."""
-    if chunk := _first_untagged(document.text):
+    if chunk := first_untagged(document.text):
         counted = document.layout == "lines" or not document.line
         line = max(document.line, 1) + counted * document.text.count("\n", 0, chunk.start())
         raise SourceError(
             f'{document.id}, line {line}: "{chunk[0][:60]}" is not a word with a Penn tag, such '
             "as china_NNP, china/NNP or put_VB|NN. For plain text, leave out --tagger pretagged."
         )
-    if _first_untagged(document.title):
+    if first_untagged(document.title):
         return replace(document, title=" ".join(f"{word}_XX" for word in document.title.split()))
     return document
 
