@@ -178,8 +178,8 @@ def _print_senses(report: analysis.Senses, index: str) -> None:
     for sense in report.senses:
         times = counted(sense.occurrences, "time")
         print(f"\n{styled(sense.term, bold=True)}  {sense.description}, {times}")
-        for line in textwrap.wrap(", ".join(sense.nearest), width - 6):
-            print("  " + styled(f"near: {line}", fg="cyan"))
+        for line in textwrap.wrap(", ".join(sense.nearest), width, initial_indent="near: "):
+            print("  " + styled(line, fg="cyan"))
         for context in sense.contexts:
             print("  " + _line(context, width))
     return None

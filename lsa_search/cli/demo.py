@@ -1,15 +1,16 @@
 """The command that shows what tags are for."""
 
+import shutil
 from itertools import zip_longest
 
 from lsa_search.cli.options import JsonFlag
-from lsa_search.cli.output import heading, note, print_json, progress_bar, table
+from lsa_search.cli.output import heading, note, on_terminal, print_json, progress_bar, table
 from lsa_search.demo import LIBRARY
 from lsa_search.index import Index
 from lsa_search.results import Hit
 from lsa_search.store.names import DEMO, HOME, find_index, is_of
 
-_QUERIES = {"china": "any use", "china_nnp": "the proper noun", "china_nn": "the common noun"}
+_QUERIES = {"china": "any use", "china_nnp": "proper noun", "china_nn": "common noun"}
 
 
 def demo(as_json: JsonFlag = False) -> None:
@@ -39,5 +40,6 @@ def demo(as_json: JsonFlag = False) -> None:
 
 
 def _line(hit: Hit) -> str:
-    title = hit.title if len(hit.title) <= 28 else f"{hit.title[:27]}…"
+    room = max(shutil.get_terminal_size().columns // 3 - 7, 10) if on_terminal() else 80
+    title = hit.title if len(hit.title) <= room else f"{hit.title[: room - 1]}…"
     return f"{hit.cosine:.2f} {title}"

@@ -26,7 +26,8 @@ def print_hits(hits: Results[Hit], *, explain: bool = False) -> None:
         title = textwrap.shorten(hit.title, width, placeholder="…") or hit.id
         cosine = styled(f"{hit.cosine:.3f}", fg="cyan")
         print(f"\n{number:>3} {cosine}  {styled(title, bold=True)}")
-        print(_INDENT + _link(hit))
+        of_record = hit.path and hit.title and not Path(hit.path).as_posix().endswith(hit.id)
+        print(_INDENT + _link(hit) + (styled(f"  id {hit.id}", dim=True) if of_record else ""))
         for line in _snippet_lines(hit, width):
             print(_INDENT + line)
         for line in textwrap.wrap(_remarks(hit, explain), width):

@@ -4,7 +4,7 @@ A chunk is text between white space. The stored tokens say which chunk each of t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -26,17 +26,28 @@ class Snippet(NamedTuple):
     line: int | None
 
 
+class Marks(NamedTuple):
+    firsts: np.ndarray  # the first token of each chunk
+    tokens: np.ndarray  # the marked ones
+    chunks: np.ndarray  # the chunk of each of those
+    pieces: dict[int, list[int]]  # for each chunk with marks, their numbers within it
+
+    @classmethod
+    def of(cls, corpus: Corpus, passage: int, weights: np.ndarray) -> "Marks":
+        start, stop = corpus.token_offsets[passage : passage + 2]
+        firsts = (corpus.tokens[start:stop] & 1 == 0).nonzero()[0]
+        tokens = weights.nonzero()[0]
+        chunks = firsts.searchsorted(tokens, "right") - 1
+        pieces = defaultdict(list)
+        for chunk, piece in zip(chunks.tolist(), (tokens - firsts[chunks]).tolist(), strict=True):
+            pieces[chunk].append(piece)
+        return cls(firsts, tokens, chunks, pieces)
+
+
 def make_snippet(corpus: Corpus, passage: int, weights: np.ndarray) -> Snippet:
     """`weights` has a number for each token: 0, or one that is shared by a query word's tokens."""
     text = corpus.texts.read(passage, passage + 1)[0]
-    start, stop = corpus.token_offsets[passage : passage + 2]
-    firsts = (corpus.tokens[start:stop] & 1 == 0).nonzero()[0]
-    marked = weights.nonzero()[0]
-    chunk_of = firsts.searchsorted(marked, "right") - 1
-    pieces = defaultdict(list)
-    for chunk, piece in zip(chunk_of.tolist(), (marked - firsts[chunk_of]).tolist(), strict=True):
-        pieces[chunk].append(piece)
-
+    firsts, marked, chunk_of, pieces = Marks.of(corpus, passage, weights)
     body = int(firsts.searchsorted(corpus.passages.title_tokens[passage]))
     body = body if body < len(firsts) else 0  # The title is shown anyway, so the snippet omits it.
     later = chunk_of >= body
@@ -49,7 +60,7 @@ def make_snippet(corpus: Corpus, passage: int, weights: np.ndarray) -> Snippet:
     words, highlights = ["…"] * mid_sentence, []
     length = 2 * mid_sentence
     for chunk in shown:
-        word, spans = _marked_chunk(chunks[chunk], pieces.get(chunk, ()))
+        word, spans = _shortened(chunks[chunk], piece_spans(chunks[chunk], pieces.get(chunk, ())))
         highlights += [(length + begin, length + end) for begin, end in spans]
         words.append(word)
         length += len(word) + 1
@@ -80,15 +91,17 @@ def _opening(chunks: list[str], anchor: int, body: int) -> int:
     return next(starts, earliest)
 
 
-def _marked_chunk(chunk: str, pieces: Iterable[int]) -> tuple[str, list[tuple[int, int]]]:
-    spans = []
-    if pieces:
-        edges = list(accumulate(map(len, split_words(chunk)), initial=0))
-        # A word with two tags has more tokens than its chunk has pieces.
-        spans = sorted({(*edges[n : n + 2],) if n + 1 < len(edges) else () for n in pieces})
-        spans = spans if all(spans) else [(0, len(chunk))]
+def piece_spans(chunk: str, pieces: Sequence[int]) -> list[tuple[int, int]]:
+    """The start and end in a chunk of its tokens with these ascending numbers."""
+    edges = list(accumulate(map(len, split_words(chunk)), initial=0)) if pieces else []
+    if pieces and pieces[-1] + 1 >= len(edges):  # A word with two tags has a token for each.
+        return [(0, len(chunk))]
+    return [(edges[piece], edges[piece + 1]) for piece in pieces]
+
+
+def _shortened(chunk: str, spans: list[tuple[int, int]]) -> tuple[str, list[tuple[int, int]]]:
     if len(chunk) <= _CHUNK_CHARACTERS:
-        return chunk, spans  # type: ignore[return-value]
+        return chunk, spans
     start = max(spans[0][0] - _CHUNK_CHARACTERS // 4, 0) if spans else 0
     stop = start + _CHUNK_CHARACTERS
     inside = [(begin - start, min(end, stop) - start) for begin, end in spans if begin < stop]

@@ -12,6 +12,9 @@ from lsa_search.space.exact import Postings
 from lsa_search.space.space import NOISE, Space
 from lsa_search.space.weighting import rarity
 
+# If some titles are the query's words and no others, being one of them is this share of the block.
+TITLE_SHARE = 0.2
+
 
 class QueryVector:
     def __init__(self, space: Space, matches: list[Match], excluded: Sequence[Match] = ()) -> None:
@@ -37,18 +40,35 @@ class QueryVector:
         length = sqrt(sum(weight * weight for weight in weights))
         return [weight / length for weight in weights]
 
+    @cached_property
+    def _entitled(self) -> tuple[np.ndarray, float]:
+        """The passages whose title is the query, and the share of the block that titles get."""
+        passages = self.space.exact.entitled(self._postings)
+        return passages, TITLE_SHARE if len(passages) else 0
+
     def exact_cosines(self, share: float) -> tuple[np.ndarray, np.ndarray]:
         """Passages, and `share` times their cosines in that block. All others have the cosine 0."""
-        words = zip(self.matches, self._postings, self.weights, strict=True)
-        return self.space.exact.cosines([(m.terms, found, w * share) for m, found, w in words])
+        entitled, title_share = self._entitled
+        weights = (weight * share * (1 - title_share) for weight in self.weights)
+        terms = (match.terms for match in self.matches)
+        words = list(zip(terms, self._postings, weights, strict=True))
+        passages, cosines = self.space.exact.cosines(words)
+        if title_share:
+            cosines[passages.searchsorted(entitled)] += share * title_share
+        return passages, cosines
 
     def exact_shares(self, passage: int) -> list[float]:
         """Each match's part of one passage's cosine in the exact-terms block."""
-        scale = self.space.exact.scales.item(passage)
+        entitled, title_share = self._entitled
+        scale = self.space.exact.scales.item(passage) * (1 - title_share)
+        title = title_share / len(self.matches) if passage in entitled else 0
         bounds = np.array([passage, passage + 1], np.int32)
+        held = (
+            values[slice(*passages.searchsorted(bounds))] for passages, values in self._postings
+        )
         return [
-            weight * scale * sum(impacts(values[slice(*passages.searchsorted(bounds))]).tolist())
-            for weight, (passages, values) in zip(self.weights, self._postings, strict=True)
+            weight * scale * sum(impacts(value).tolist()) + title
+            for weight, value in zip(self.weights, held, strict=True)
         ]
 
     @cached_property

@@ -30,6 +30,7 @@ class Counts:
     passages: np.ndarray  # (entries,) int32, ascending within a term
     values: np.ndarray  # (entries,) unsigned: twice the count, plus 1 if the term is in the title
     squares: np.ndarray  # (passages,) float32: the sum of each passage's squared impacts
+    title_terms: np.ndarray  # (passages,) int32: how many terms each passage's title has
 
     @classmethod
     def of(
@@ -50,7 +51,8 @@ class Counts:
         cells = cells[cells.searchsorted(kind(1 << shift + 1)) :]
         firsts = first_of_each(cells >> 1)
         cells, counts = cells[firsts], np.diff(firsts, append=len(cells))
-        values = counts * 2 + (cells & 1 == 0)
+        titled = cells & 1 == 0
+        values = counts * 2 + titled
         passages = (cells >> 1 & (1 << shift) - 1).astype(np.int32)
         cells >>= shift + 1
         starts = first_of_each(cells)
@@ -60,6 +62,7 @@ class Counts:
             passages=passages,
             values=values.astype(np.min_scalar_type(values.max(initial=0))),
             squares=np.bincount(passages, impacts(values) ** 2, len(sizes)).astype(np.float32),
+            title_terms=np.bincount(passages[titled], minlength=len(sizes)).astype(np.int32),
         )
 
     @classmethod
@@ -81,7 +84,9 @@ class Counts:
             values[places] = part.values
             filled[terms] += part.spread
             earlier += len(part.squares)
-        return cls(keys, offsets, passages, values, np.concatenate([p.squares for p in parts]))
+        squares = np.concatenate([part.squares for part in parts])
+        title_terms = np.concatenate([part.title_terms for part in parts])
+        return cls(keys, offsets, passages, values, squares, title_terms)
 
     @property
     def spread(self) -> np.ndarray:
@@ -96,7 +101,8 @@ class Counts:
         kept = passages >= 0
         sizes = self.sum_by_term(kept, np.int32)
         keys, offsets = self.keys[sizes > 0], offsets_of(sizes[sizes > 0])
-        return Counts(keys, offsets, passages[kept], self.values[kept], self.squares[keep])
+        of_passages = self.squares[keep], self.title_terms[keep]
+        return Counts(keys, offsets, passages[kept], self.values[kept], *of_passages)
 
     def sum_by_term(self, entries: np.ndarray, kind: type) -> np.ndarray:
         return np.add.reduceat(entries, self.offsets[:-1], dtype=kind)

@@ -52,6 +52,20 @@ class ExactBlock:
         totals = np.add.reduceat(values >> 1, firsts, dtype=np.int32)
         return Postings(passages.take(firsts), 2 * totals + np.maximum.reduceat(values & 1, firsts))
 
+    def entitled(self, words: Sequence[Postings]) -> np.ndarray:
+        """The passages whose title has these words and no others."""
+        if not words:
+            return self._everywhere[:0]
+        rarest, *others = sorted(words, key=lambda postings: len(postings.passages))
+        found = rarest.passages[rarest.values & 1 == 1]
+        found = found[self._counts.title_terms.take(found) == len(words)]
+        for passages, values in others:
+            if not len(found):
+                break
+            places = np.minimum(passages.searchsorted(found), len(passages) - 1)
+            found = found[(passages.take(places) == found) & (values.take(places) & 1 == 1)]
+        return found
+
     def cosines(
         self, words: Sequence[tuple[tuple[int, ...], Postings, float]]
     ) -> tuple[np.ndarray, np.ndarray]:

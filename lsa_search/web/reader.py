@@ -1,15 +1,12 @@
 """A stretch of a document's stored text, with the words of a query marked."""
 
 import re
-from itertools import accumulate
 from typing import Any
-
-import numpy as np
 
 from lsa_search.contents import Contents
 from lsa_search.corpus.corpus import LAYOUTS
 from lsa_search.query.search import Search
-from lsa_search.text.tokens import split_words
+from lsa_search.query.snippets import Marks, piece_spans
 
 _CHUNK = re.compile(r"\S+")
 _FIRST_LINE = re.compile(r"\s*[^\n]*")
@@ -49,18 +46,10 @@ def read_passages(
 
 def _marked_spans(text: str, passage: int, search: Search) -> list[tuple[int, int]]:
     """The start and end, in a passage's text, of each token that matches."""
-    corpus = search.contents.corpus
-    tokens = corpus.tokens[slice(*corpus.token_offsets[passage : passage + 2])]
-    firsts = np.append(np.flatnonzero(tokens & 1 == 0), len(tokens))  # of each chunk
-    weights = search.token_weights(passage)
-    marked = set((firsts.searchsorted(weights.nonzero()[0], "right") - 1).tolist())
-    spans = []
-    for number, chunk in enumerate(_CHUNK.finditer(text) if marked else ()):
-        if number in marked:
-            own = weights[firsts[number] : firsts[number + 1]]
-            edges = list(accumulate(map(len, split_words(chunk[0])), initial=chunk.start()))
-            if len(edges) == len(own) + 1:
-                spans += [(edges[n], edges[n + 1]) for n in own.nonzero()[0]]
-            else:  # A word with two tags has more tokens than its chunk has pieces.
-                spans.append(chunk.span())
-    return spans
+    pieces = Marks.of(search.contents.corpus, passage, search.token_weights(passage)).pieces
+    return [
+        (chunk.start() + start, chunk.start() + end)
+        for number, chunk in enumerate(_CHUNK.finditer(text) if pieces else ())
+        if number in pieces
+        for start, end in piece_spans(chunk[0], pieces[number])
+    ]

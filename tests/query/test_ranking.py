@@ -123,9 +123,17 @@ def test_an_excluded_words_direction_is_projected_out(index):
 
 def test_a_word_counts_for_more_in_a_title():
     index = Index.build(
-        [Document("a", "otter swim", "river"), Document("b", "river swim", "otter")]
+        [Document("a", "otter swim", "river bank"), Document("b", "river swim", "otter bank")]
     )
     assert [hit.id for hit in index.search("otter")] == ["b", "a"]
+
+
+def test_the_document_that_the_query_names_comes_first():
+    texts = {"Otter": TEXTS[0] + " otter", "Otter Bay": "otter, otter bay", "Bay": "otter"}
+    index = Index.build(Document(title, text, title) for title, text in texts.items())
+    for query, expected in (("otters", "Otter"), ("the bay of otter", "Otter Bay"), ("bay", "Bay")):
+        hit = index.search(query, rank="keyword")[0]
+        assert (hit.id, hit.cosine) == (expected, pytest.approx(sum(hit.explain().values())))
 
 
 def test_a_long_document_is_one_result_at_its_best_passage():
