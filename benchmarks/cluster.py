@@ -6,6 +6,7 @@ python benchmarks/cluster.py CORPUS.jsonl
 import sys
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -43,7 +44,7 @@ def main(corpus: Path) -> None:
             corpus, scheduler=address, progress=lambda step, *_: starts.setdefault(step, reading())
         )
     print("| step | seconds | MB sent |\n|---|---|---|")
-    for (step, before), after in zip(starts.items(), list(starts.values())[1:], strict=False):
+    for (step, before), (_, after) in pairwise(starts.items()):
         print(f"| {step} | {after[0] - before[0]:.1f} | {after[1] - before[1]:,.0f} |")
     seconds, megabytes = map(median, zip(*steps, strict=True))
     print(f"| One of the {len(steps)} products, median | {seconds:.2f} | {megabytes:,.0f} |")

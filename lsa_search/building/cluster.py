@@ -21,6 +21,7 @@ WORKER_SECONDS = 30
 @contextmanager
 def connect(address: str) -> Iterator["Cluster"]:
     try:
+        from dask import config
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError
     except ImportError as error:
@@ -31,7 +32,8 @@ def connect(address: str) -> Iterator["Cluster"]:
         raise LsaSearchError(
             f"No Dask scheduler answers at {address}: {error}. Start one with: dask scheduler"
         ) from None
-    with client:
+    # Blocks of the matrix travel inside tasks on purpose; see `Cluster.gram`.
+    with client, config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError:

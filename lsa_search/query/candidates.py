@@ -1,13 +1,13 @@
 """Applies a query's operators. They are true or false of whole documents."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
 
 from lsa_search.contents import Contents
 from lsa_search.query.filters import passing
-from lsa_search.query.lookup import is_stop_word, terms_of
+from lsa_search.query.lookup import as_written, is_stop_word, terms_of
 from lsa_search.query.phrases import find_phrase
 from lsa_search.query.syntax import Clause, Filter, Group, Phrase, Word
 from lsa_search.ragged import ranges
@@ -19,10 +19,8 @@ Mask = np.ndarray | None  # of documents; None for a clause that says nothing, l
 class Candidates:
     """The passages that may be results, and the tokens of the phrases that were asked for."""
 
-    def __init__(
-        self, condition: Clause, contents: Contents, space: SpaceName, read: Callable[[Word], Word]
-    ) -> None:
-        self._contents, self._space, self._read = contents, space, read
+    def __init__(self, condition: Clause, contents: Contents, space: SpaceName) -> None:
+        self._contents, self._space = contents, space
         self._phrases = [np.zeros(0, np.int64)]
         corpus = contents.corpus
         documents = self._holds(condition, wanted=True, outermost=True)
@@ -45,7 +43,7 @@ class Candidates:
         if isinstance(clause, Word):
             if clause.prefix:
                 return self._spelled((clause,), marked=False)
-            return self._having(self._read(clause), self._space)
+            return self._having(as_written([clause], self._contents)[0], self._space)
         if clause.operator == "not":
             inner = self._holds(clause.clauses[0], not wanted)
             return None if inner is None else ~inner
@@ -76,8 +74,8 @@ class Candidates:
         starts = counts.offsets[terms]
         return self._owners(counts.passages[ranges(starts, counts.offsets[terms + 1] - starts)])
 
-    def _spelled(self, words: tuple[Word, ...], marked: bool) -> Mask:
-        corpus, words = self._contents.corpus, tuple(map(self._read, words))
+    def _spelled(self, words: Sequence[Word], marked: bool) -> Mask:
+        corpus, words = self._contents.corpus, as_written(words, self._contents)
         holders = _combined(np.logical_and, (self._having(word, "untagged") for word in words))
         rows = np.arange(len(corpus.documents)) if holders is None else np.flatnonzero(holders)
         positions = find_phrase(words, rows, self._contents)

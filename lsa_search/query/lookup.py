@@ -52,16 +52,22 @@ def _with_any_tag(counts: Counts, stems: np.ndarray) -> list[tuple[int, ...]]:
     return list(map(tuple, map(range, starts, stops)))
 
 
-def as_written(word: Word, contents: Contents) -> Word:
+def as_written(words: Sequence[Word], contents: Contents) -> list[Word]:
     """`alarm_cd` is an identifier if the documents have it, and have no `alarm` with that tag."""
-    if word.suffix:
-        whole = word._replace(spelling=f"{word.spelling}_{word.suffix}", suffix="")
-        tagged = "tagged" in contents.spaces
-        if terms_of([whole], contents, "untagged")[0] and not (
-            tagged and terms_of([word], contents, "tagged")[0]
+    words = list(words)
+    wholes = {
+        place: Word(f"{word.spelling}_{word.suffix}", "", word.boost)
+        for place, word in enumerate(words)
+        if word.suffix and not word.prefix
+    }
+    for place, terms in zip(
+        wholes, terms_of([*wholes.values()], contents, "untagged"), strict=True
+    ):
+        if terms and not (
+            "tagged" in contents.spaces and terms_of([words[place]], contents, "tagged")[0]
         ):
-            return whole
-    return word
+            words[place] = wholes[place]
+    return words
 
 
 def is_stop_word(word: Word, contents: Contents, space: SpaceName) -> bool:

@@ -62,6 +62,13 @@ class Ranker:
             self.finished = False
         else:
             self._rank_matches(self.latent)
+        if self.finished:
+            self._release()
+
+    def _release(self) -> None:
+        """Results keep their ranker, but need none of its arrays over all passages."""
+        del self._matched, self._exact, self._allowed
+        self.finished = True
 
     def _rank_matches(self, latent: np.ndarray) -> None:
         vectors, exact, share = self.query.space.projection.vectors, self._exact, self.share
@@ -100,6 +107,7 @@ class Ranker:
         if self._allowed is not None:
             cosines *= self._allowed
         self._choose(None, cosines)
+        self._release()
 
     def _choose(self, passages: np.ndarray | None, cosines: np.ndarray) -> None:
         """Keep the best passage of each of the best groups. None stands for all passages."""

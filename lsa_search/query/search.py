@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -11,12 +10,14 @@ from lsa_search.errors import OptionError
 from lsa_search.query.lookup import as_written, look_up
 from lsa_search.query.ranking import Ranker, finish
 from lsa_search.query.snippets import Snippet, make_snippet
-from lsa_search.query.syntax import Query, Word
+from lsa_search.query.syntax import Query
 from lsa_search.query.vector import QueryVector
 from lsa_search.settings import Ranking, SpaceChoice, SpaceName, check_choice
 from lsa_search.text.words import find_keys
 
-_SCANNED_CELLS = 1 << 23  # Queries times passages that share one scan.
+# Queries wait to share a scan of the latent vectors, until there are this many of them, or the
+# scan would give this many cosines.
+_HELD_QUERIES, _SCANNED_CELLS = 500, 1 << 23
 _FAINT = 0.1  # A word with less than this share of the top weight is not worth a highlight.
 
 
@@ -27,7 +28,7 @@ class Search:
         self.contents, self.query = contents, query
         self.words, excluded = query.words, list(query.excluded)
         if tagged := "_" in query.text:
-            self.words, excluded = ([self._read(w) for w in ws] for ws in (self.words, excluded))
+            self.words, excluded = as_written(self.words, contents), as_written(excluded, contents)
             tagged = any(word.suffix for word in self.words + excluded)
         if space == "auto":
             space = "tagged" if tagged else "untagged"
@@ -37,15 +38,12 @@ class Search:
         self.vector = QueryVector(contents.space(space), matches, against)
         self.phrase_tokens = np.zeros(0, np.int64)
 
-    def _read(self, word: Word) -> Word:
-        return as_written(word, self.contents)
-
     def start(self, rank: Ranking, top: int, everything: bool, without: int | None) -> Ranker:
         corpus, allowed = self.contents.corpus, None
         if self.query.condition is not None:
             from lsa_search.query.candidates import Candidates
 
-            candidates = Candidates(self.query.condition, self.contents, self.space, self._read)
+            candidates = Candidates(self.query.condition, self.contents, self.space)
             allowed, self.phrase_tokens = candidates.passages, candidates.phrase_tokens
         if without is not None:
             allowed = corpus.fingerprint_of != corpus.documents.fingerprints[without]
@@ -97,13 +95,22 @@ def run_searches(
     """Rank each query. `without` is a document to leave out, with its copies."""
     check_options(top, space)
     check_choice("rank", rank, Ranking)
-    queries = iter(queries)
-    at_once = min(_SCANNED_CELLS // len(contents.corpus.passages) + 1, 64)
-    while searches := [Search(contents, query, space) for query in islice(queries, at_once)]:
-        pairs = [(search, search.start(rank, top, everything, without)) for search in searches]
-        for name in {search.space for search in searches}:
-            finish([ranker for search, ranker in pairs if search.space == name])
-        yield from pairs
+    held: list[tuple[Search, Ranker]] = []
+    cells = 0
+    for query in queries:
+        search = Search(contents, query, space)
+        held.append((search, ranker := search.start(rank, top, everything, without)))
+        cells += 0 if ranker.finished else len(contents.corpus.passages)
+        if len(held) >= _HELD_QUERIES or cells >= _SCANNED_CELLS:
+            yield from _finished(held)
+            held, cells = [], 0
+    yield from _finished(held)
+
+
+def _finished(held: list[tuple[Search, Ranker]]) -> list[tuple[Search, Ranker]]:
+    for name in {search.space for search, _ in held}:
+        finish([ranker for search, ranker in held if search.space == name])
+    return held
 
 
 def check_options(top: int, space: SpaceChoice) -> None:
