@@ -1,4 +1,4 @@
-"""What tags do to retrieval: the tables of docs/rishel.md, in Markdown.
+"""What tags do to retrieval: the tables of docs/papers.md, in Markdown.
 
 python benchmarks/tags.py DATA
 
@@ -27,7 +27,7 @@ WORDS = 50  # ambiguous ones, for the cosines
 
 
 def show(title, columns, rows):
-    print(f"\n<!-- {title} -->\n")
+    print(f"\n### {title.capitalize()}\n")
     for row in (columns, ["---", *["---:"] * (len(columns) - 1)], *rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 

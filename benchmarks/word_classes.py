@@ -1,4 +1,4 @@
-"""Repeats Shah and Bhattacharyya's experiments, and prints the tables of docs/shah.md.
+"""Repeats Shah and Bhattacharyya's experiments, and prints the tables of docs/papers.md.
 
 python benchmarks/word_classes.py DATA    DATA holds bbc/corpus.jsonl and cisi/corpus.jsonl
 """

@@ -1,5 +1,7 @@
 """Rows of unequal length, kept as one flat array and the offsets where the rows start."""
 
+from itertools import pairwise, starmap
+
 import numpy as np
 
 
@@ -28,3 +30,9 @@ def first_of_each(ordered: np.ndarray) -> np.ndarray:
     changes = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=changes[1:])
     return changes.nonzero()[0]
+
+
+def stretches(sizes: np.ndarray, limit: int) -> list[slice]:
+    """One or more slices of consecutive rows, in which the sizes add up to about `limit`."""
+    cuts = np.flatnonzero(np.diff(offsets_of(sizes)[:-1] // limit)) + 1
+    return list(starmap(slice, pairwise([0, *cuts.tolist(), len(sizes)])))

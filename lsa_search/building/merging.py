@@ -4,19 +4,16 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import count
 
-import numpy as np
-
 from lsa_search.building.shards import Shard
 from lsa_search.corpus.columns import Strings
-from lsa_search.corpus.corpus import Documents, Passages, renumber
-from lsa_search.corpus.lexicon import Lexicon
+from lsa_search.corpus.corpus import Documents, Passages
+from lsa_search.corpus.growing import GrowingLexicon
 from lsa_search.corpus.texts import Blocks
 from lsa_search.settings import SpaceName
 from lsa_search.sources.listing import Skipped
 from lsa_search.space.counts import Counts
 from lsa_search.store.tables import flatten
 from lsa_search.store.writing import Draft
-from lsa_search.text.words import find_keys
 
 
 class Merger:
@@ -26,18 +23,13 @@ class Merger:
         self._passages: list[Passages] = []
         self._blocks: list[Blocks] = []
         self._counts: dict[SpaceName, list[Counts]] = defaultdict(list)
-        self._lexicons: list[Lexicon] = []  # the uses that each shard was the first to have
-        self._keys = np.zeros(0, np.uint64)  # of all uses so far, sorted
-        self._rows = np.zeros(0, np.int32)  # the row of each of `_keys`
-        self._totals = np.zeros(0, np.int64)  # the tokens of each row
+        self._lexicon = GrowingLexicon()
         self.skipped: list[Skipped] = []
         self.documents = self.passages = 0
 
     def add(self, shard: Shard) -> None:
         corpus = shard.corpus
-        first = not len(self._keys)
-        rows = self._add_uses(corpus.lexicon)
-        self._draft.append("tokens", corpus.tokens if first else renumber(corpus.tokens, rows))
+        self._draft.append("tokens", self._lexicon.add(corpus.lexicon, corpus.tokens))
         self._draft.append("text", corpus.texts.data)
         self._blocks.append(corpus.texts.blocks)
         self._documents.append(corpus.documents)
@@ -48,21 +40,6 @@ class Merger:
         self.documents += len(corpus.documents)
         self.passages += len(corpus.passages)
 
-    def _add_uses(self, lexicon: Lexicon) -> np.ndarray:
-        """Give each use of a shard its row in the whole lexicon. Rows never move."""
-        places = find_keys(self._keys, lexicon.keys)
-        new = places < 0
-        rows = np.cumsum(new, dtype=np.int32) + np.int32(len(self._keys) - 1)
-        rows[~new] = self._rows[places[~new]]
-        order = np.flatnonzero(new)[np.argsort(lexicon.keys[new])]
-        slots = self._keys.searchsorted(lexicon.keys[order])
-        self._keys = np.insert(self._keys, slots, lexicon.keys[order])
-        self._rows = np.insert(self._rows, slots, rows[order])
-        self._totals = np.append(self._totals, np.zeros(len(order), np.int64))
-        self._totals[rows] += lexicon.counts
-        self._lexicons.append(lexicon.select(new))
-        return rows
-
     @property
     def has_terms(self) -> bool:
         spaces = self._counts.values()
@@ -71,13 +48,12 @@ class Merger:
     def finish_corpus(self) -> None:
         documents = Documents.join(self._documents)
         ids = _distinct(documents.ids)
-        lexicon = replace(Lexicon.join(self._lexicons), counts=self._totals)
         self._draft.put("documents", flatten(replace(documents, ids=ids)))
         self._draft.put("passages", flatten(Passages.join(self._passages)))
         self._draft.put("blocks", flatten(Blocks.join(self._blocks)))
-        self._draft.put("lexicon", flatten(lexicon))
+        self._draft.put("lexicon", flatten(self._lexicon.whole()))
         self._documents.clear()
-        self._lexicons.clear()
+        self._lexicon = GrowingLexicon()
 
     def finish_counts(self, space: SpaceName) -> Counts:
         counts = Counts.join(self._counts.pop(space))

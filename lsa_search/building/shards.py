@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
 from lsa_search.corpus.columns import Strings
 from lsa_search.corpus.corpus import LAYOUTS, NO_FILE, Corpus, Documents, Passages
+from lsa_search.corpus.growing import GrowingLexicon
 from lsa_search.corpus.lexicon import Lexicon
 from lsa_search.corpus.texts import Texts
-from lsa_search.ragged import offsets_of, row_numbers
+from lsa_search.ragged import offsets_of, row_numbers, stretches
 from lsa_search.settings import Settings, SpaceName
 from lsa_search.sources.batches import Batch, read_batch
 from lsa_search.sources.document import Document
@@ -21,6 +22,9 @@ from lsa_search.text.pretagged import strip_tags, with_tags_throughout
 from lsa_search.text.pronouns import antecedents
 from lsa_search.text.tagging import tag_text
 from lsa_search.text.words import hash_of
+
+# A shard is usually smaller than these. They bound the memory that one huge document takes.
+CHARACTERS_AT_ONCE, TOKENS_AT_ONCE = 6 << 20, 4 << 20
 
 _BREAK = {"flow": "", "lines": "\n", "pages": "\f"}
 
@@ -53,31 +57,42 @@ def analyse(documents: Sequence[Document], files: Sequence[int], settings: Setti
     for heading, cut in zip(headings, cuts, strict=True):
         cut[0] = heading + cut[0]
     texts = [text for cut in cuts for text in cut]
-    paragraphs = [text.split("\n\n") for text in texts]
-
-    tagger = None if settings.tags == "none" and not pretagged else settings.tagger
-    tokens, tags = tag_text([run for runs in paragraphs for run in runs], tagger, settings.model)
-    lexicon, uses = Lexicon.of(tokens, tags, settings)
+    lexicon, tokens, sizes = _tag_passages(texts, settings)
 
     if pretagged:
         texts, headings = list(map(strip_tags, texts)), list(map(strip_tags, headings))
         documents = [replace(document, title=strip_tags(document.title)) for document in documents]
     table = _catalogue(documents, files, headings, _lengths(cuts))
-    starts = tokens.runs[offsets_of(_lengths(paragraphs))]
-    titles = _title_tokens(documents, offsets_of(table.passages)[:-1], starts, tokens.glued)
-    passages = Passages(np.diff(starts).astype(np.int32), titles, np.array(breaks, np.int32))
-    return Corpus(table, passages, Texts.of(texts), lexicon, uses << 1 | tokens.glued)
+    titles = _title_tokens(documents, offsets_of(table.passages)[:-1], offsets_of(sizes), tokens)
+    passages = Passages(sizes, titles, np.array(breaks, np.int32))
+    return Corpus(table, passages, Texts.of(texts), lexicon, tokens)
+
+
+def _tag_passages(texts: list[str], settings: Settings) -> tuple[Lexicon, np.ndarray, np.ndarray]:
+    """The lexicon and the tokens of a `Corpus`, and how many tokens each passage has."""
+    tagger = None if settings.tags == "none" and settings.tagger != "pretagged" else settings.tagger
+    whole, streams, sizes = GrowingLexicon(), [], []
+    for stretch in stretches(_lengths(texts), CHARACTERS_AT_ONCE):
+        paragraphs = [text.split("\n\n") for text in texts[stretch]]
+        tokens, tags = tag_text(chain.from_iterable(paragraphs), tagger, settings.model)
+        lexicon, uses = Lexicon.of(tokens, tags, settings)
+        streams.append(whole.add(lexicon, uses << 1 | tokens.glued))
+        sizes.append(np.diff(tokens.runs[offsets_of(_lengths(paragraphs))]))
+    return whole.whole(), np.concatenate(streams), np.concatenate(sizes, dtype=np.int32)
 
 
 def count_terms(corpus: Corpus, settings: Settings) -> dict[SpaceName, Counts]:
     """The term-by-passage counts of each space, from one stream of tokens."""
-    lexicon, passages, uses = corpus.lexicon, corpus.passages, corpus.tokens >> 1
-    if settings.resolve_pronouns:
-        uses = uses[antecedents(lexicon.keys[uses], row_numbers(corpus.token_offsets))]
-    return {
-        name: Counts.of(lexicon.terms(tag_set), uses, passages.tokens, passages.title_tokens)
-        for name, tag_set in settings.spaces.items()
-    }
+    lexicon, passages, offsets = corpus.lexicon, corpus.passages, corpus.token_offsets
+    parts: dict[SpaceName, list[Counts]] = {name: [] for name in settings.spaces}
+    for some in stretches(passages.tokens, TOKENS_AT_ONCE):
+        uses = corpus.tokens[offsets[some.start] : offsets[some.stop]] >> 1
+        sizes, titles = passages.tokens[some], passages.title_tokens[some]
+        if settings.resolve_pronouns:
+            uses = uses[antecedents(lexicon.keys[uses], row_numbers(offsets_of(sizes)))]
+        for name, tag_set in settings.spaces.items():
+            parts[name].append(Counts.of(lexicon.terms(tag_set), uses, sizes, titles))
+    return {name: Counts.join(counts) for name, counts in parts.items()}
 
 
 def _breaks(document: Document, passages: list[str]) -> Sequence[int]:
@@ -91,11 +106,11 @@ def _lengths(items: Sequence[Sized]) -> np.ndarray:
 
 
 def _title_tokens(
-    documents: Sequence[Document], firsts: np.ndarray, starts: np.ndarray, glued: np.ndarray
+    documents: Sequence[Document], firsts: np.ndarray, starts: np.ndarray, tokens: np.ndarray
 ) -> np.ndarray:
     """How many tokens of each passage are a title. Documents begin at the passages `firsts`."""
     words = _lengths([document.title.split() for document in documents])
-    chunks = np.append(np.flatnonzero(~glued), len(glued))
+    chunks = np.append(np.flatnonzero(tokens & 1 == 0), len(tokens))
     ends = chunks.take(chunks.searchsorted(starts[firsts]) + words, mode="clip")
     titles = np.zeros(len(starts) - 1, np.int32)
     titles[firsts] = np.minimum(ends, starts[firsts + 1]) - starts[firsts]

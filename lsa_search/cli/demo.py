@@ -3,36 +3,37 @@
 import shutil
 from itertools import zip_longest
 
-from lsa_search.cli.options import JsonFlag
+from lsa_search.cli.options import JsonFlag, NewIndexOption
 from lsa_search.cli.output import heading, note, on_terminal, print_json, progress_bar, table
 from lsa_search.demo import LIBRARY
 from lsa_search.index import Index
 from lsa_search.results import Hit
-from lsa_search.store.names import DEMO, HOME, find_index, is_of
+from lsa_search.store.names import DEMO, find_index, folder_of, is_of
 
 _QUERIES = {"china": "any use", "china_nnp": "proper noun", "china_nn": "common noun"}
 
 
-def demo(as_json: JsonFlag = False) -> None:
+def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
     """Index the bundled articles, and show china beside china_nnp and china_nn.
 
     Example: lsa-search demo
     """
     # An earlier demo may be of another installation. Any other index of this name is the user's.
-    earlier = is_of(HOME / DEMO, LIBRARY.parts[-3:])
+    folder = folder_of(index or DEMO)
+    earlier = is_of(folder, LIBRARY.parts[-3:])
     with progress_bar() as progress:
-        index = Index.build(LIBRARY, HOME / DEMO, replace=earlier, progress=progress)
-    answers = {query: index.search(query, top=8) for query in _QUERIES}
+        built = Index.build(LIBRARY, folder, replace=earlier, progress=progress)
+    answers = {query: built.search(query, top=8) for query in _QUERIES}
     if as_json:
         return print_json({query: hits.to_dict() for query, hits in answers.items()})
-    heading(f"Built {index.folder} from {len(index)} articles. A tag picks one use of a word:")
+    heading(f"Built {folder} from {len(built)} articles. A tag picks one use of a word:")
     print()
     columns = [f"{query} ({use})" for query, use in _QUERIES.items()]
     table(columns, zip_longest(*(map(_line, hits) for hits in answers.values())))
     print()
     for query in list(_QUERIES)[1:]:
-        print(f"Nearest to {query}:", *(term for term, _ in index.terms(query, top=6)[1:]))
-    where = "" if find_index(None).name == DEMO else f" --index {DEMO}"
+        print(f"Nearest to {query}:", *(term for term, _ in built.terms(query, top=6)[1:]))
+    where = "" if not index and find_index(None) == folder else f" --index {index or DEMO}"
     return note(
         f"\nTry:  lsa-search search china_nnp{where}\n      lsa-search terms spring_verb{where}"
         f"\n      lsa-search compare china{where}\n      lsa-search build YOUR_FOLDER"

@@ -10,6 +10,7 @@ from lsa_search.cli.options import (
     IndexOption,
     JsonFlag,
     ModelOption,
+    NewIndexOption,
     WorkersOption,
     name_of,
     opened,
@@ -33,15 +34,7 @@ def build(
     sources: Annotated[
         list[str] | None, typer.Argument(metavar="SOURCE...", help="Folders and files.")
     ] = None,
-    index: Annotated[
-        str | None,
-        typer.Option(
-            envvar="LSA_SEARCH_INDEX",
-            metavar="NAME",
-            help="A name in ./indexes, or a path with a slash.",
-            show_default="the source's name",
-        ),
-    ] = None,
+    index: NewIndexOption = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace an index of other sources.")
     ] = False,

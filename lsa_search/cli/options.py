@@ -20,6 +20,16 @@ IndexOption = Annotated[
         show_default="the most recently built",
     ),
 ]
+NewIndexOption = Annotated[
+    str | None,
+    typer.Option(
+        "--index",
+        envvar="LSA_SEARCH_INDEX",
+        metavar="NAME",
+        help="A name in ./indexes, or a path with a slash.",
+        show_default="the source's name",
+    ),
+]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 TopOption = Annotated[int, typer.Option(min=1, help="How many results to list.")]
 ModelOption = Annotated[

@@ -16,7 +16,7 @@ MAX_BOOST = 1000.0
 
 _START = r"(?<![^\s(])"
 _START_OR_SIGN = r"(?:(?<![^\s(])|(?<=[-+])(?<![^\s(][-+]))"
-_PREFIX = re.compile(r"(.*\w)\*+(_[A-Za-z$]+)?\W*")
+_PREFIX = re.compile(r"(.*\w)\*++(_[A-Za-z$]+)?\W*")
 
 
 class _Beside(syntax.GroupNode):

@@ -7,7 +7,7 @@ import numpy as np
 from lsa_search.contents import Contents
 from lsa_search.query.lookup import term_tags
 from lsa_search.query.syntax import Word
-from lsa_search.ragged import offsets_of
+from lsa_search.ragged import stretches
 from lsa_search.text.tags import TERM_TAGS
 from lsa_search.text.words import WORD_MASK, keys_of
 
@@ -23,10 +23,9 @@ def find_phrase(words: Sequence[Word], documents: np.ndarray, contents: Contents
     fitting = {word: _uses_of(word, contents) for word in set(words)}
     is_word, spellings = lexicon.words, lexicon.keys & WORD_MASK
     edges = corpus.token_offsets[corpus.passage_offsets]
-    batches = offsets_of(np.diff(edges)[documents])[:-1] // _TOKENS_AT_ONCE
     found = []
-    for batch in np.split(documents, np.flatnonzero(np.diff(batches)) + 1):
-        positions, _ = corpus.document_tokens(batch)
+    for some in stretches(np.diff(edges)[documents], _TOKENS_AT_ONCE):
+        positions, _ = corpus.document_tokens(documents[some])
         tokens = corpus.tokens[positions]
         uses = tokens >> 1
         counted = is_word[uses]

@@ -68,6 +68,8 @@ class Counts:
     @classmethod
     def join(cls, parts: Sequence["Counts"]) -> "Counts":
         """One matrix with the passages of all the parts, in order."""
+        if len(parts) == 1:
+            return parts[0]
         keys = np.sort(np.concatenate([part.keys for part in parts]))
         keys = keys[first_of_each(keys)]
         rows = [keys.searchsorted(part.keys).astype(np.int32) for part in parts]

@@ -156,10 +156,16 @@ def writing(folder: Path | None) -> Iterator[Draft]:
             cleanup.callback(_sweep, folder)
             yield FolderDraft(folder, cleanup)
     except OSError as error:
+        if error.filename and not _on_the_way(Path(error.filename), folder):
+            raise  # It came from the caller's own iterable of documents.
         raise StoreError(
             f"The index {folder} cannot be written: {error.strerror or error}. "
             "An index that was there can still be searched."
         ) from error
+
+
+def _on_the_way(path: Path, folder: Path) -> bool:
+    return path.is_relative_to(folder) or folder.is_relative_to(path)
 
 
 def _claim(folder: Path) -> bool:

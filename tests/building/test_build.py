@@ -9,7 +9,7 @@ from oracle import random_texts
 from pdf_writer import write_pdf
 
 from lsa_search import Document, Index, OptionError, SourceError, StoreError, tag
-from lsa_search.building import pipeline
+from lsa_search.building import pipeline, shards
 
 FIGURE_1 = [
     "After the first day I felt a spring in my step.",
@@ -98,6 +98,16 @@ def test_workers_and_shards_do_not_change_the_ranking(write_files, monkeypatch):
             )
             assert list(found) == list(expected)
             assert found == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_huge_document_is_taken_in_stretches_with_the_same_result(monkeypatch):
+    texts = ["\n\n".join(random_texts(0)), "An otter."]
+    whole = Index.from_texts(texts, passage_words=50)
+    monkeypatch.setattr(shards, "CHARACTERS_AT_ONCE", 2000)
+    monkeypatch.setattr(shards, "TOKENS_AT_ONCE", 300)
+    parted = Index.from_texts(texts, passage_words=50)
+    assert matrix_of(parted, "tagged") == matrix_of(whole, "tagged")
+    assert parted.search("w7 w9 otter").to_dict() == whole.search("w7 w9 otter").to_dict()
 
 
 def test_memory_follows_the_non_zeros():
@@ -239,3 +249,12 @@ def test_a_variant_equals_a_fresh_build_and_pickles():
             i.contents.spaces[name].projection.vectors.rows() for i in (variant, fresh)
         )
         np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_a_fault_in_the_callers_documents_is_not_blamed_on_the_index(tmp_path):
+    def documents():
+        yield Document("a", "otter")
+        yield Document("b", (tmp_path / "missing.txt").read_text())
+
+    with pytest.raises(FileNotFoundError):
+        Index.build(documents(), tmp_path / "index")
