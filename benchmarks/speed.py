@@ -43,7 +43,7 @@ def build(corpus: Path, work: Path) -> None:
     section("Build, as a whole process")
     commands = [building(corpus, work / "main"), building(corpus, work / "bare", "--tags", "none")]
     ours, bare, scikit, bm25s = in_turns(
-        [*commands, peer("scikit-learn", corpus), peer("bm25s", corpus)], 3
+        [*commands, peer("scikit-learn", corpus), peer("bm25s", corpus)], 5
     )
     gensim = run(*peer("gensim", corpus))
     report("Tags, both spaces, store", ours.seconds, "scikit-learn", scikit.seconds, "s", 1 / 2)
@@ -127,14 +127,12 @@ def query(corpus: Path, work: Path) -> None:
 def commands(corpus: Path, work: Path) -> None:
     section("Commands, as new processes")
     index = main_index(corpus, work)
-    calls = ["search china_nnp", "search how do volcanoes erupt", 'search "bone china" -cup']
-    calls += ["terms spring_verb", "compare china", "info", "verify", "senses spring", "importance"]
+    calls = ["search china_nnp", "search how do volcanoes erupt"]
     numpy, *costs = in_turns(
         [IMPORT_NUMPY, *((LSA_SEARCH, *c.split(), "--index", index) for c in calls)], 15
     )
     for call, cost in zip(calls, costs, strict=True):
-        most = 2.5 * (call in calls[:2])
-        report(f"`{call}`", 1000 * cost.seconds, "import numpy", 1000 * numpy.seconds, "ms", most)
+        report(f"`{call}`", 1000 * cost.seconds, "import numpy", 1000 * numpy.seconds, "ms", 2.5)
     files = corpora.write_files(work / "hundred", islice(read_texts(corpus), 100))
     small = in_turns([(LSA_SEARCH, "demo"), building(files, work / "small")], 5, cwd=work)
     for call, cost in zip(("`demo`", "`build` of 100 files"), small, strict=True):
@@ -168,7 +166,7 @@ def update(corpus: Path, work: Path) -> None:
     files = corpora.write_files(work / "changing", islice(read_texts(corpus), 20_000))
     (full,) = in_turns([building(files, work / "updated")], 3)
     updating, times = (LSA_SEARCH, "update", "--index", work / "updated"), []
-    for seed in range(3):
+    for seed in range(5):
         for path in random.Random(seed).sample(sorted(files.rglob("*.txt")), 200):
             path.write_bytes(path.read_bytes() + b" One more sentence.")
         times.append(run(*updating).seconds)

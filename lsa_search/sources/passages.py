@@ -20,7 +20,7 @@ def cut_passages(text: str, words: int | None) -> list[str]:
     """
     size = words or PASSAGE_WORDS
     longest = WHOLE_WORDS if words is None else size * 3 // 2
-    if words == 0 or len(text) <= 2 * longest:
+    if words == 0 or len(text) <= 2 * longest or sum(map(text.count, " \n\t")) < longest:
         return [text]
     *counted, last = text.split(None, longest) or [""]
     if len(counted) < longest:
