@@ -3,6 +3,7 @@
 python benchmarks/speed.py CORPUS.jsonl [PART...], for the parts that are listed in PARTS.
 """
 
+import gc
 import random
 import shutil
 import sys
@@ -104,6 +105,7 @@ def query(corpus: Path, work: Path) -> None:
 
     names = ("gensim", "bm25s-numba", "bm25s", "tantivy")
     engines = {name: PEERS[name](read_texts(corpus)) for name in names}
+    gc.freeze()  # Or every collection would walk through the other engines' objects.
     for kind, queries in sets.items():
         batch = {
             name: seconds_of(lambda e=e, q=queries: e.search(q, 20), 3)
