@@ -19,7 +19,7 @@ from lsa_search.building.cluster import Cluster
 
 def reading() -> tuple[float, float]:
     """The clock, and the megabytes that have crossed the loopback interface."""
-    interfaces = psutil.net_io_counters(pernic=True)
+    interfaces = psutil.net_io_counters(pernic=True, nowrap=False)
     return time.perf_counter(), interfaces.get("lo", interfaces.get("lo0")).bytes_sent / 1e6
 
 
