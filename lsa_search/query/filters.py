@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
@@ -61,6 +62,12 @@ def _type_test(value: str) -> Callable[[str], bool]:
     return lambda name: name.endswith(endings) or name.removesuffix(".gz").endswith(endings)
 
 
+def _next(period: np.datetime64) -> np.datetime64:
+    """The following year, month or day."""
+    unit: Any = np.datetime_data(period.dtype)
+    return period + np.timedelta64(1, unit)
+
+
 def _days(value: str) -> tuple[np.datetime64, np.datetime64]:
     """The first day that passes, and the day after the last. A year or a month counts whole."""
     earliest, latest = np.datetime64("0001"), np.datetime64("9999")
@@ -69,7 +76,7 @@ def _days(value: str) -> tuple[np.datetime64, np.datetime64]:
             raise ValueError(value)
         if not match["day"]:
             first, last = match["first"] or earliest, match["last"] or latest
-            return np.datetime64(first), np.datetime64(last) + 1
+            return np.datetime64(first), _next(np.datetime64(last))
         day = np.datetime64(match["day"])
     except ValueError:
         raise QueryError(
@@ -77,9 +84,9 @@ def _days(value: str) -> tuple[np.datetime64, np.datetime64]:
             "date:2023..2024."
         ) from None
     return {
-        "": (day, day + 1),
-        ">": (day + 1, latest),
+        "": (day, _next(day)),
+        ">": (_next(day), latest),
         ">=": (day, latest),
         "<": (earliest, day),
-        "<=": (earliest, day + 1),
+        "<=": (earliest, _next(day)),
     }[match["sign"]]

@@ -111,7 +111,7 @@ def nearest_terms(query: QueryVector, top: int) -> tuple[np.ndarray, Sequence[fl
     cosines = space.factors.terms.cosines(vector / np.linalg.norm(vector))
     asked = space.counts.keys[[term for match in query.matches for term in match.terms]]
     if len(asked) == 1 and find_keys(keys, asked)[0] < 0:  # a rare term, outside the SVD
-        keys, cosines = np.append(keys, asked), np.append(cosines, 1)
+        keys, cosines = np.append(keys, asked), np.append(cosines, np.float32(1))
     cosines = np.minimum(cosines.astype(float).round(4), 1)
     floor = np.partition(cosines, -top)[-top] if top < len(cosines) else 0
     rows = np.flatnonzero(cosines >= max(floor, POSITIVE))
