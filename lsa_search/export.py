@@ -19,6 +19,7 @@ from lsa_search.errors import StoreError
 from lsa_search.index import Index
 from lsa_search.query.vocabulary import name_terms
 from lsa_search.settings import SpaceName, check_choice
+from lsa_search.store.writing import open_private
 from lsa_search.text.words import find_keys
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def export(
             for each in [space] if space else contents.spaces:
                 for entry, write in _plan(contents, each, chosen):
                     path = target / entry.name
-                    with open(path, "xb", opener=partial(os.open, mode=0o600)) as file:
+                    with open(path, "xb", opener=open_private) as file:
                         undo.callback(path.unlink)
                         write(file)
                     files.append(entry)

@@ -12,12 +12,12 @@ from lsa_search.query.search import Search, check_options, run_searches
 from lsa_search.query.syntax import Query, parse, read_words
 from lsa_search.query.vocabulary import Term, Use
 from lsa_search.results import Comparison, Hit, Results, Side
-from lsa_search.settings import Options, Ranking, Settings, SpaceChoice
+from lsa_search.settings import Location, Options, Ranking, Settings, SpaceChoice
 from lsa_search.sources.document import Document
 from lsa_search.store import reading
 
 if TYPE_CHECKING:  # A search must not wait for the code that builds.
-    from lsa_search.building.builds import Location, Source
+    from lsa_search.building.builds import Source
     from lsa_search.building.pipeline import Progress
     from lsa_search.building.updates import Changes
     from lsa_search.info import Info
@@ -41,7 +41,7 @@ class Index:
     def build(
         cls,
         source: "Source",
-        path: "Location | None" = None,
+        path: Location | None = None,
         *,
         replace: bool = False,
         workers: int | None = None,
@@ -68,7 +68,7 @@ class Index:
         return cls.build((Document(str(n), text) for n, text in enumerate(texts)), **options)
 
     @classmethod
-    def open(cls, path: "Location") -> "Index":
+    def open(cls, path: Location) -> "Index":
         return cls(reading.open_stored(Path(path)), Path(path))
 
     def search(

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
 from typing import Any, Literal, TypedDict
 
 from lsa_search.errors import OptionError
 from lsa_search.text.stop_words import STOP_WORDS
 
+Location = str | PathLike[str]
 TagSet = Literal["fine", "coarse", "none"]
 TaggerName = Literal["builtin", "flair", "brill", "pretagged"]
 WeightingName = Literal["log-entropy", "tfidf", "scaled-frequency"]

@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import fmean
 
 from lsa_search import __version__
-from lsa_search.benchmark.collection import Location
 from lsa_search.benchmark.cosines import KINDS, SIDES, CosineResult, Listed
 from lsa_search.benchmark.homographs import HomographResult
 from lsa_search.benchmark.lengths import LengthResult
@@ -16,6 +15,7 @@ from lsa_search.benchmark.measures import MEASURES, RECALL_LEVELS
 from lsa_search.benchmark.plots import Range, Series, line_plot, range_plot
 from lsa_search.benchmark.retrieval import RANKINGS, RetrievalResult
 from lsa_search.benchmark.tables import Cell, Result, Table, length_name, tables_of
+from lsa_search.settings import Location
 
 _RANGES_SHOWN = 20  # queries
 _HEADINGS = {

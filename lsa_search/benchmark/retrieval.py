@@ -10,14 +10,14 @@ from time import perf_counter
 from typing import Any, NamedTuple, TypeVar, Unpack
 
 from lsa_search.benchmark import duration
-from lsa_search.benchmark.collection import Collection, Location, read_collection
+from lsa_search.benchmark.collection import Collection, read_collection
 from lsa_search.benchmark.cosines import CosineResult, measure_cosines
 from lsa_search.benchmark.measures import MEASURES, Difference, Scores, evaluate
 from lsa_search.benchmark.queries import bare_queries, tagged_queries
 from lsa_search.building.pipeline import Progress
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
-from lsa_search.settings import Options, Ranking, Settings, SpaceName
+from lsa_search.settings import Location, Options, Ranking, Settings, SpaceName
 from lsa_search.trec import write_run
 
 T = TypeVar("T")

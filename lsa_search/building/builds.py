@@ -11,13 +11,12 @@ from lsa_search.building.shards import Shard, count_terms
 from lsa_search.building.workers import start_workers
 from lsa_search.contents import Contents
 from lsa_search.errors import OptionError
-from lsa_search.settings import Options, Settings
+from lsa_search.settings import Location, Options, Settings
 from lsa_search.sources.document import Document
 from lsa_search.sources.listing import list_files
 from lsa_search.store.reading import Stored
 from lsa_search.store.writing import writing
 
-Location = str | os.PathLike[str]
 Source = Location | Iterable[Location] | Iterable[Document]
 
 
@@ -43,8 +42,7 @@ def build(
         else:
             job.read_documents(documents)
         job.store_corpus(listing)
-        for space in settings.spaces:
-            job.factor(space)
+        job.factor()
         return job.commit(sources, listing)
 
 
@@ -60,8 +58,7 @@ def recount(contents: Contents, options: Options, progress: Progress) -> Stored:
         job = Build(settings, draft, pool, progress)
         job.merger.add(Shard(contents.corpus, count_terms(contents.corpus, settings)))
         job.store_corpus(listing)
-        for space in settings.spaces:
-            job.factor(space)
+        job.factor()
         return job.commit(contents.stored.about["sources"], listing)
 
 

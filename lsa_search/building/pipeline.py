@@ -85,7 +85,11 @@ class Build:
         self.draft.put("files", flatten(files))
         self.draft.put("skipped", flatten(faults))
 
-    def factor(self, name: SpaceName) -> None:
+    def factor(self) -> None:
+        for name in self.settings.spaces:
+            self._factor_space(name)
+
+    def _factor_space(self, name: SpaceName) -> None:
         """Weight a space's matrix, truncate its SVD, and project its passages."""
         from lsa_search.space.fitting import fit
 

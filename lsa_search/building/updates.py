@@ -67,8 +67,7 @@ def update(
         moved = max(job.merger.passages, len(kept)) - int(kept.sum())
         drift = about["changed_passages"] + moved
         if drift > REFACTOR_SHARE * about["factored_passages"]:
-            for name in old.spaces:
-                job.factor(name)
+            job.factor()
             stored = job.commit(about["sources"], listing, built=about["built"])
             return stored, changes._replace(refactored=True)
         with ThreadPoolExecutor() as threads:

@@ -77,7 +77,7 @@ class _NewFile:
     """A file that only its owner can read, with its entry for the manifest."""
 
     def __init__(self, path: Path) -> None:
-        self.handle = open(path, "xb", opener=_open_private)  # noqa: SIM115 (the draft closes it)
+        self.handle = open(path, "xb", opener=open_private)  # noqa: SIM115 (the draft closes it)
         self.entry: dict[str, Any] = {"name": path.name, "size": 0, "arrays": {}}
         self._checksum = xxh3_64()
 
@@ -90,7 +90,8 @@ class _NewFile:
         self.entry |= {"size": self.handle.tell(), "checksum": self._checksum.hexdigest()}
 
 
-def _open_private(path: str, flags: int) -> int:
+def open_private(path: str, flags: int) -> int:
+    """An opener for a file that only its owner can read."""
     return os.open(path, flags, 0o600)
 
 
