@@ -15,23 +15,23 @@ if TYPE_CHECKING:
     from lsa_search.errors import SourceError as SourceError
     from lsa_search.errors import StoreError as StoreError
     from lsa_search.errors import TaggerError as TaggerError
+    from lsa_search.export.transformer import LsaVectorizer as LsaVectorizer
     from lsa_search.index import Index as Index
     from lsa_search.query.vocabulary import Term as Term
     from lsa_search.results import Comparison as Comparison
     from lsa_search.results import Hit as Hit
     from lsa_search.results import Results as Results
-    from lsa_search.sources.document import Document as Document
-    from lsa_search.text.tagging import tag as tag
-    from lsa_search.transformer import LsaVectorizer as LsaVectorizer
+    from lsa_search.schema import Document as Document
+    from lsa_search.taggers.tagging import tag as tag
 
 _NAMES = {
     "errors": "LsaSearchError OptionError QueryError SourceError StoreError TaggerError",
     "index": "Index",
     "query.vocabulary": "Term",
     "results": "Comparison Hit Results",
-    "sources.document": "Document",
-    "text.tagging": "tag",
-    "transformer": "LsaVectorizer",
+    "schema": "Document",
+    "taggers.tagging": "tag",
+    "export.transformer": "LsaVectorizer",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_HOMES)

@@ -12,8 +12,8 @@ from lsa_search.query.search import Search, check_options, run_searches
 from lsa_search.query.syntax import Query, parse, read_words
 from lsa_search.query.vocabulary import Term, Use
 from lsa_search.results import Comparison, Hit, Results, Side
+from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Ranking, Settings, SpaceChoice
-from lsa_search.sources.document import Document
 from lsa_search.store import reading
 
 if TYPE_CHECKING:  # A search must not wait for the code that builds.

@@ -42,6 +42,7 @@ class Options(TypedDict, total=False):
     exclude: Sequence[str]
     text_field: str | None
     id_field: str | None
+    ocr: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Settings:
     exclude: Sequence[str] = ()
     text_field: str | None = None
     id_field: str | None = None
+    ocr: bool = False
 
     def __post_init__(self) -> None:
         for name in ("stop_words", "include", "exclude"):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of, ranges
+from lsa_search.arrays.ragged import offsets_of, ranges
 from lsa_search.text.tags import CODES
 from lsa_search.text.tokens import Tokens, split_words
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of, ranges
+from lsa_search.arrays.ragged import offsets_of, ranges
 from lsa_search.text.tokens import tokenize
 
 # Collections in ordinary case, and the sentences that each gives in one round.

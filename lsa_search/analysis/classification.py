@@ -10,8 +10,8 @@ from lsa_search.analysis.rocchio import NO_CATEGORY, Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_new, count_stored
 from lsa_search.errors import OptionError, SourceError
 from lsa_search.index import Index
+from lsa_search.schema import Document
 from lsa_search.settings import Settings, TagSet, check_choice
-from lsa_search.sources.document import Document
 
 Item = str | Document | os.PathLike[str]
 

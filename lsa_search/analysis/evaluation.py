@@ -11,9 +11,9 @@ from lsa_search.analysis.labels import labelled
 from lsa_search.analysis.report import Report, check_at_least
 from lsa_search.analysis.rocchio import Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_stored
+from lsa_search.arrays.ragged import ranges
 from lsa_search.errors import QueryError
 from lsa_search.index import Index
-from lsa_search.ragged import ranges
 
 TRAINING = 60  # documents of each category, as in the paper
 MAX_TESTED = 5000  # documents in a split; enough to know an accuracy to within a point or so

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from whoosh import analysis, fields, query, scoring
 from whoosh.filedb.filestore import FileStorage
 
-from lsa_search.sources.document import Document
+from lsa_search.schema import Document
 from lsa_search.text.stop_words import STOP_WORDS
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from lsa_search.benchmark.qrels import Qrels, read_qrels
 from lsa_search.errors import SourceError
+from lsa_search.export.trec import read_queries, run_id
 from lsa_search.settings import Location
 from lsa_search.store.names import name_after
-from lsa_search.trec import read_queries, run_id
 
 _CORPUS = ("corpus.jsonl", "corpus.*", "corpus")
 _QUERIES = ("queries.jsonl", "queries.*", "topics.*")

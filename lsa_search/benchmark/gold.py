@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lsa_search.errors import SourceError
 from lsa_search.settings import Location
-from lsa_search.sources.conllu import tagged_words
 from lsa_search.sources.decoding import read_text
+from lsa_search.sources.formats.conllu import tagged_words
 from lsa_search.text.pretagged import first_untagged, strip_tags
 
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from lsa_search.arrays.ragged import row_numbers
 from lsa_search.benchmark import duration
 from lsa_search.benchmark.gold import Sentence, read_gold
 from lsa_search.errors import SourceError
 from lsa_search.index import Index
-from lsa_search.ragged import row_numbers
 from lsa_search.settings import Location, Settings, TaggerName
 from lsa_search.text.pretagged import read_tagged
 from lsa_search.text.tags import CLASS_OF, TAGS

@@ -16,8 +16,8 @@ from lsa_search.benchmark import duration
 from lsa_search.benchmark.measures import Difference, precisions
 from lsa_search.errors import OptionError, QueryError, SourceError
 from lsa_search.index import Index
+from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Settings, SpaceName
-from lsa_search.sources.document import Document
 from lsa_search.store.names import name_after
 
 WORDS = (25, 100)

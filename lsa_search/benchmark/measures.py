@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from lsa_search.benchmark.qrels import Qrels
-from lsa_search.trec import run_id
+from lsa_search.export.trec import run_id
 
 Run = Mapping[str, Mapping[str, float]]  # query id -> document id -> score
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lsa_search.errors import SourceError
+from lsa_search.export.trec import run_id
 from lsa_search.sources.decoding import read_text
-from lsa_search.trec import run_id
 
 Qrels = dict[str, dict[str, int]]  # query id -> document id -> grade; ids as a run has them
 

@@ -16,9 +16,9 @@ from lsa_search.benchmark.measures import MEASURES, Difference, Scores, evaluate
 from lsa_search.benchmark.queries import bare_queries, tagged_queries
 from lsa_search.building.pipeline import Progress
 from lsa_search.errors import OptionError
+from lsa_search.export.trec import write_run
 from lsa_search.index import Index
 from lsa_search.settings import Location, Options, Ranking, Settings, SpaceName
-from lsa_search.trec import write_run
 
 T = TypeVar("T")
 

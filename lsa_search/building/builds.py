@@ -11,8 +11,8 @@ from lsa_search.building.shards import Shard, count_terms
 from lsa_search.building.workers import start_workers
 from lsa_search.contents import Contents
 from lsa_search.errors import OptionError
+from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Settings
-from lsa_search.sources.document import Document
 from lsa_search.sources.listing import list_files
 from lsa_search.store.reading import Stored
 from lsa_search.store.writing import writing
@@ -31,7 +31,9 @@ def build(
     progress: Progress,
 ) -> Stored:
     paths, documents = _paths_or_documents(source)
-    listing = list_files(paths, include=settings.include, exclude=settings.exclude)
+    listing = list_files(
+        paths, include=settings.include, exclude=settings.exclude, ocr=settings.ocr
+    )
     sources = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (keeps links as they are)
     with writing(folder) as draft, start_workers(workers, scheduler) as pool:
         if folder and not replace:

@@ -17,9 +17,9 @@ from lsa_search.building.workers import LocalWorkers, Workers, cores
 from lsa_search.contents import Contents, Faults, Files
 from lsa_search.corpus.columns import Strings
 from lsa_search.errors import SourceError, StoreError
+from lsa_search.schema import Document
 from lsa_search.settings import Settings, SpaceName
 from lsa_search.sources.batches import ReadOptions, plan_batches
-from lsa_search.sources.document import Document
 from lsa_search.sources.listing import Listing, Skipped, SourceFile
 from lsa_search.space.weighting import WEIGHTINGS
 from lsa_search.store.reading import MANIFEST, Stored, read_manifest
@@ -48,7 +48,7 @@ class Build:
         """Read, tag and count files, which have the rows from `first_row` on in the index."""
         settings, total = self.settings, sum(file.size for file in files)
         options = ReadOptions(
-            settings.text_field, settings.id_field, settings.tagger == "pretagged"
+            settings.text_field, settings.id_field, settings.tagger == "pretagged", settings.ocr
         )
         size = min(max(total // (2 * self.workers.count) + 1, SMALLEST_SHARD), LARGEST_SHARD)
         batches = plan_batches(files, options, size=size)

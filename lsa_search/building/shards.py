@@ -6,21 +6,21 @@ from itertools import accumulate, chain
 
 import numpy as np
 
+from lsa_search.arrays.ragged import offsets_of, row_numbers, stretches
 from lsa_search.corpus.columns import Strings
 from lsa_search.corpus.corpus import LAYOUTS, NO_FILE, Corpus, Documents, Passages
 from lsa_search.corpus.growing import GrowingLexicon
 from lsa_search.corpus.lexicon import Lexicon
 from lsa_search.corpus.texts import Texts
-from lsa_search.ragged import offsets_of, row_numbers, stretches
+from lsa_search.schema import Document
 from lsa_search.settings import Settings, SpaceName
 from lsa_search.sources.batches import Batch, read_batch
-from lsa_search.sources.document import Document
 from lsa_search.sources.listing import Skipped
 from lsa_search.sources.passages import cut_passages
 from lsa_search.space.counts import Counts
+from lsa_search.taggers.tagging import tag_text
 from lsa_search.text.pretagged import strip_tags, with_tags_throughout
 from lsa_search.text.pronouns import antecedents
-from lsa_search.text.tagging import tag_text
 from lsa_search.text.words import hash_of
 
 # A shard is usually smaller than these. They bound the memory that one huge document takes.

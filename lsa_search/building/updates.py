@@ -80,7 +80,8 @@ def _list_again(old: Contents, before: Listing) -> Listing:
     sources = old.stored.about["sources"]
     if not sources:
         raise SourceError("This index was built from Python objects, so it has no files to read.")
-    now = list_files(sources, include=old.settings.include, exclude=old.settings.exclude)
+    settings = old.settings
+    now = list_files(sources, include=settings.include, exclude=settings.exclude, ocr=settings.ocr)
     for source in filter(os.path.isdir, sources):
         prefix = source.rstrip(os.sep) + os.sep
         had, has = (any(f.path.startswith(prefix) for f in x.files) for x in (before, now))

@@ -9,8 +9,8 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from lsa_search.child import Child, ChildDied
 from lsa_search.errors import LsaSearchError, OptionError
+from lsa_search.sources.child import Child, ChildDied
 
 if TYPE_CHECKING:
     from lsa_search.space.products import GramMaker

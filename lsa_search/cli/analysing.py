@@ -141,7 +141,7 @@ def classify(
 def _items(arguments: list[str]) -> Iterable[str | Path]:
     """Files if the arguments are, or are meant to be; otherwise the words of one text."""
     if arguments == ["-"]:
-        from lsa_search.tagged_copy import readable_text
+        from lsa_search.export.tagged_copy import readable_text
 
         return [readable_text(None)]
     # Path.exists would raise for a text that is too long for a name.

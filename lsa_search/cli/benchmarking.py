@@ -104,7 +104,7 @@ def benchmark(
         given[name] = _numbers(name, given[name])
 
     from lsa_search import benchmark as library
-    from lsa_search.trec import read_queries
+    from lsa_search.export.trec import read_queries
 
     result: Result
     if collection:

@@ -45,6 +45,7 @@ def build(
     exclude: Annotated[Patterns, typer.Option(metavar="PATTERN", help="No such files.")] = None,
     text_field: Annotated[str | None, typer.Option(help="The records' text column.")] = None,
     id_field: Annotated[str | None, typer.Option(help="The records' id column.")] = None,
+    ocr: Annotated[bool, typer.Option("--ocr", help="Read scans and images too.")] = False,
     factors: Annotated[
         int | None,
         typer.Option(
@@ -106,6 +107,7 @@ def build(
             exclude=exclude or (),
             text_field=text_field,
             id_field=id_field,
+            ocr=ocr,
         )
     report, seconds = built.info(), time.perf_counter() - started
     if as_json:

@@ -137,7 +137,7 @@ def _introduce(index: Index, results: Results, kind: str, method: str) -> None:
 
 
 def _print_csv(results: Results, kind: Any) -> None:
-    from lsa_search.spreadsheet import write_csv
+    from lsa_search.export.spreadsheet import write_csv
 
     write_csv(results, kind._fields, sys.stdout)
 
@@ -153,7 +153,7 @@ def _like(index: Index, what: str, how: dict[str, Any]) -> Results[Hit]:
 
 
 def _write_run(index: Index, queries: Path, run: Path, how: dict[str, Any], as_json: bool) -> None:
-    from lsa_search.trec import read_queries, write_run
+    from lsa_search.export.trec import read_queries, write_run
 
     texts = read_queries(queries)
     if run.exists() and run.samefile(queries):

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of
+from lsa_search.arrays.ragged import offsets_of
 
 
 @dataclass(frozen=True)

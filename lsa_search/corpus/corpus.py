@@ -6,11 +6,11 @@ from typing import get_args
 
 import numpy as np
 
+from lsa_search.arrays.ragged import offsets_of, ranges, row_numbers
 from lsa_search.corpus.columns import Strings, Table
 from lsa_search.corpus.lexicon import Lexicon
 from lsa_search.corpus.texts import Texts
-from lsa_search.ragged import offsets_of, ranges, row_numbers
-from lsa_search.sources.document import Document, Layout
+from lsa_search.schema import Document, Layout
 
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 NO_FILE = -1

@@ -8,8 +8,8 @@ from itertools import compress
 import numpy as np
 import zstandard
 
+from lsa_search.arrays.ragged import offsets_of
 from lsa_search.corpus.columns import Table
-from lsa_search.ragged import offsets_of
 
 BLOCK_CHARACTERS = 1 << 15
 _LEVEL = -1  # One of the fast levels: the text is a small part of an index.

@@ -5,12 +5,12 @@ from functools import reduce
 
 import numpy as np
 
+from lsa_search.arrays.ragged import ranges
 from lsa_search.contents import Contents
 from lsa_search.query.filters import passing
 from lsa_search.query.lookup import as_written, is_stop_word, terms_of
 from lsa_search.query.phrases import find_phrase
 from lsa_search.query.syntax import Clause, Filter, Group, Phrase, Word
-from lsa_search.ragged import ranges
 from lsa_search.settings import SpaceName
 
 Mask = np.ndarray | None  # of documents; None for a clause that says nothing, like a stop word

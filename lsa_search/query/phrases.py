@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lsa_search.arrays.ragged import stretches
 from lsa_search.contents import Contents
 from lsa_search.query.lookup import term_tags
 from lsa_search.query.syntax import Word
-from lsa_search.ragged import stretches
 from lsa_search.text.tags import TERM_TAGS
 from lsa_search.text.words import WORD_MASK, keys_of
 

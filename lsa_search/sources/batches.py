@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lsa_search.errors import SourceError
+from lsa_search.schema import Document
 from lsa_search.sources import limits
 from lsa_search.sources.decoding import describe
 from lsa_search.sources.dividing import divide
-from lsa_search.sources.document import Document
 from lsa_search.sources.formats import format_of, split_extensions
 from lsa_search.sources.listing import Skipped, SourceFile, source_file
 from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part

@@ -15,7 +15,7 @@ HEAD_BYTES = limits.MB
 
 def divide(file: SourceFile, options: ReadOptions, size: int) -> Iterator[tuple[Part, int]]:
     """Parts of about `size` bytes, each with how far into the file on disk it reaches."""
-    reader = import_module(f"lsa_search.sources.{format_of(file.name).reader}")
+    reader = import_module(f"lsa_search.sources.formats.{format_of(file.name).reader}")
     whole = Part(file.path, file.name)
     try:
         with open_content(file.path) as content:

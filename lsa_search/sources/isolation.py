@@ -8,9 +8,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from lsa_search.child import Child, ChildDied
+from lsa_search.schema import Document
 from lsa_search.sources import limits
-from lsa_search.sources.document import Document
+from lsa_search.sources.child import Child, ChildDied
 from lsa_search.sources.parts import Fault, Part, ReadOptions, failure, read_part
 
 

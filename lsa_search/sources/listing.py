@@ -38,12 +38,13 @@ def list_files(
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    ocr: bool = False,
 ) -> Listing:
     """The readable files among `sources` and below them, sorted by name.
 
     `include` and `exclude` are patterns as in .gitignore; they choose among the files of folders.
     """
-    walk = _Walk(include, exclude)
+    walk = _Walk(include, exclude, ocr)
     for source in sources:
         try:
             walk.add_source(source)
@@ -75,13 +76,14 @@ def source_file(path: str, name: str, status: os.stat_result) -> SourceFile:
 
 
 class _Walk:
-    def __init__(self, include: Sequence[str], exclude: Sequence[str]):
+    def __init__(self, include: Sequence[str], exclude: Sequence[str], ocr: bool):
         self.files: list[SourceFile] = []
         self.skipped: list[Skipped] = []
         self.unsupported: Counter[str] = Counter()
         self._included = _matcher(include)
         self._excluded = _matcher(exclude)
-        self._extensions = {*FORMATS, *(split_extensions(pattern)[0] for pattern in include)}
+        readable = (name for name, kind in FORMATS.items() if ocr or not kind.needs_ocr)
+        self._extensions = {*readable, *(split_extensions(pattern)[0] for pattern in include)}
         self._seen: set[object] = set()
 
     def add_source(self, source: str) -> None:

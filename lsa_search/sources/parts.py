@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import NamedTuple
 
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import Unreadable, describe, open_content
-from lsa_search.sources.document import Document
 from lsa_search.sources.formats import format_of
 
 
@@ -17,6 +17,7 @@ class ReadOptions:
     text_field: str | None = None
     id_field: str | None = None
     pretagged: bool = False
+    ocr: bool = False
 
 
 class Header(NamedTuple):
@@ -39,7 +40,8 @@ class Part(NamedTuple):
     """A whole file, or a run of whole records from one that starts at `line`.
 
     The run is the byte range `span` of the file, or `data` where the file is compressed or was
-    recoded. A part with a `fault` stands for a stretch that could not be read.
+    recoded. A part with a `fault` stands for a stretch that could not be read. An `attached`
+    part is a whole file that exists only as `data`.
     """
 
     path: str
@@ -49,10 +51,11 @@ class Part(NamedTuple):
     data: bytes | None = None
     header: Header | None = None
     fault: Fault | None = None
+    attached: bool = False
 
     @property
     def whole(self) -> bool:
-        return self.span is None and self.data is None
+        return self.attached or (self.span is None and self.data is None)
 
     def read_bytes(self) -> bytes:
         if self.data is not None:
@@ -86,7 +89,7 @@ Findings = Iterator[Document | Fault]
 
 def read_part(part: Part, options: ReadOptions) -> list[Document | Fault]:
     """Run the part's reader in this process. What it found before an error is kept."""
-    reader = import_module(f"lsa_search.sources.{format_of(part.name).reader}")
+    reader = import_module(f"lsa_search.sources.formats.{format_of(part.name).reader}")
     findings: list[Document | Fault] = []
     try:
         findings.extend(reader.read(part, options))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsa_search.ragged import first_of_each, offsets_of, ranges
+from lsa_search.arrays.ragged import first_of_each, offsets_of, ranges
 from lsa_search.text.words import NO_WORD
 
 if TYPE_CHECKING:

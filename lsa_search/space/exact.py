@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.ragged import first_of_each
+from lsa_search.arrays.ragged import first_of_each
 from lsa_search.space.counts import Counts, impacts
 
 _COMMON = 16  # A term in more than one of this many passages is quicker to add as a whole row.

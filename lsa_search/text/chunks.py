@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of, ranges
+from lsa_search.arrays.ragged import offsets_of, ranges
 
 _SPACES = [char.encode() for char in map(chr, range(0x3001)) if char.isspace()]
 _ASCII_SPACE = np.isin(np.arange(33), [space[0] for space in _SPACES])

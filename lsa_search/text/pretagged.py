@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsa_search.errors import SourceError
-from lsa_search.sources.document import Document
+from lsa_search.schema import Document
 from lsa_search.text.tags import CODES
 from lsa_search.text.tokens import Tokens, expand, split_words
 

@@ -12,7 +12,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of, ranges
+from lsa_search.arrays.ragged import offsets_of, ranges
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 # Accents and vowel signs belong to their word, but `\w` leaves them out.

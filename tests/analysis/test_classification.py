@@ -10,7 +10,7 @@ from lsa_search import Document, Index, LsaVectorizer, OptionError, QueryError
 from lsa_search.analysis import classify, evaluate, importance
 from lsa_search.analysis.evaluation import split
 from lsa_search.analysis.labels import labelled
-from lsa_search.text.tagging import tag
+from lsa_search.taggers.tagging import tag
 
 CLASSES = {"NN": "noun", "VB": "verb", "JJ": "adj", "RB": "adv"}
 PLAIN = {"stem": False, "stop_words": ()}

@@ -7,7 +7,7 @@ from ir_measures import AP, IPrec, P, R, nDCG
 from scipy.stats import ttest_rel
 
 from lsa_search.benchmark.measures import RECALL_LEVELS, Difference, evaluate
-from lsa_search.trec import write_run
+from lsa_search.export.trec import write_run
 
 ORACLES = {"ndcg@10": nDCG @ 10, "map": AP, "p@10": P @ 10, "recall@100": R @ 100}
 

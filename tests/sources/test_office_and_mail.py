@@ -4,8 +4,8 @@ import pytest
 from pdf_writer import write_pdf
 from sample_files import WORD, read_all, reasons, word_paragraph, write, write_docx
 
+from lsa_search.schema import Document
 from lsa_search.sources.batches import read_path
-from lsa_search.sources.document import Document
 
 
 def test_pdf_pages_keep_their_numbers(tmp_path):

@@ -8,7 +8,7 @@ import lzma
 import pytest
 from sample_files import read_all, reasons, write
 
-from lsa_search.sources.document import Document
+from lsa_search.schema import Document
 
 RECORDS = [
     {"id": "a", "title": "Cafés", "text": 'Tea, or "chai";\n\nboth | hot'},

@@ -4,10 +4,10 @@ import pytest
 from sample_files import read_all, reasons, write
 
 from lsa_search.errors import SourceError
+from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, read_path
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import read_text
-from lsa_search.sources.document import Document
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lsa_search.ragged import offsets_of
+from lsa_search.arrays.ragged import offsets_of
 from lsa_search.taggers.typography import PLAIN_MARKS
 from lsa_search.text.tokens import INVISIBLE
 

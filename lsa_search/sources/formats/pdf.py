@@ -9,13 +9,13 @@ from itertools import pairwise
 import pypdfium2
 import pypdfium2.raw
 
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import (
     Unreadable,
     one_line,
     open_content,
     with_line_feeds,
 )
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
 
 _LIGATURES = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lsa_search.errors import SourceError
+from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, plan_batches, read_batch, read_path
 from lsa_search.sources.decoding import Unreadable, decode, read_text
-from lsa_search.sources.document import Document
 from lsa_search.sources.formats import PLAIN_TEXT, format_of
 from lsa_search.sources.listing import Skipped, list_files
 

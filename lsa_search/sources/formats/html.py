@@ -2,8 +2,8 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import decode, one_line
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 _UNSEEN = (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lsa_search.schema import Document
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import Unreadable, one_line, with_line_feeds
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import ReadOptions
 
 # Names in their plain form (see `_plain_name`), the preferred one first.

@@ -18,7 +18,9 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from lsa_search.child import serve; serve()"
+_PROGRAM = (
+    "import sys; sys.path[:] = sys.argv[1:]; from lsa_search.sources.child import serve; serve()"
+)
 
 
 class ChildDied(Exception):

@@ -17,7 +17,7 @@ def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
 
 def read(part: Part, options: ReadOptions) -> Findings:
     # The coordinator imports this module too, and parses no mail.
-    from lsa_search.sources.mail import as_saved_by_mailer, mail_document
+    from lsa_search.sources.formats.mail import as_saved_by_mailer, mail_document
 
     line = part.line
     for mail in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):

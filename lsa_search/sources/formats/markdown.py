@@ -7,9 +7,9 @@ build. Every pattern here stops at the next mark of its own kind, which keeps th
 import html
 import re
 
+from lsa_search.schema import Document
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import decode, one_line
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 _FRONT_MATTER = re.compile(

@@ -2,8 +2,8 @@
 
 import re
 
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import Unreadable, decode
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")

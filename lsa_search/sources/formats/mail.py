@@ -8,10 +8,10 @@ from email.message import Message
 from email.policy import default as decoding_policy
 from email.utils import parsedate
 
+from lsa_search.schema import Document
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import Unreadable, decode, one_line
-from lsa_search.sources.document import Document
-from lsa_search.sources.html import title_and_text
+from lsa_search.sources.formats.html import title_and_text
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 _PEOPLE = ("from", "to", "cc")

@@ -10,8 +10,8 @@ import orjson
 from lsa_search.sources.decoding import Unreadable, decode, describe, storable
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
 from lsa_search.sources.formats import split_extensions
+from lsa_search.sources.formats.records import choose_fields, is_text_name, record_document
 from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
-from lsa_search.sources.records import choose_fields, is_text_name, record_document
 
 
 def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider | None:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from lsa_search.sources import limits
 from lsa_search.sources.decoding import Unreadable, decode
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
+from lsa_search.sources.formats.records import choose_fields, is_usual_name, record_document
 from lsa_search.sources.parts import Divider, Fault, Findings, Header, Part, ReadOptions
-from lsa_search.sources.records import choose_fields, is_usual_name, record_document
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.I)

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from lsa_search.analysis.vectors import count_new, project
 from lsa_search.errors import OptionError
+from lsa_search.schema import Document
 from lsa_search.settings import Settings, TaggerName, TagSet, WeightingName
-from lsa_search.sources.document import Document
 from lsa_search.space.counts import Counts
 from lsa_search.space.fitting import fit
 from lsa_search.space.weighting import WEIGHTINGS

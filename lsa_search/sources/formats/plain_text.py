@@ -1,7 +1,7 @@
 """Plain text, indexed as it is."""
 
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import decode
-from lsa_search.sources.document import Document
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 

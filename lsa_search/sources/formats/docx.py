@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 import mammoth
 
+from lsa_search.schema import Document
 from lsa_search.sources import limits
 from lsa_search.sources.decoding import Unreadable, one_line
-from lsa_search.sources.document import Document
-from lsa_search.sources.html import title_and_text
+from lsa_search.sources.formats.html import title_and_text
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

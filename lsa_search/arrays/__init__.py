@@ -1,0 +1,1 @@
+"""Plain array structures, which know nothing of documents."""
