@@ -10,7 +10,7 @@ from lsa_search.cli.options import ModelOption
 from lsa_search.cli.output import counted, note, on_terminal, safe
 from lsa_search.errors import OptionError
 from lsa_search.export.tagged_copy import readable_text, write_tagged_copy
-from lsa_search.text import tagging
+from lsa_search.taggers import tagging
 
 
 def tag(
