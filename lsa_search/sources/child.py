@@ -19,8 +19,6 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-    "import sys; sys.path[:] = sys.argv[1:]; from lsa_search.sources.child import serve; serve()"
-)
 
 
 class ChildDied(Exception):
