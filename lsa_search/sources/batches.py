@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from lsa_search.schema import Document
 from lsa_search.sources import limits
 from lsa_search.sources.decoding import describe
 from lsa_search.sources.dividing import divide
-from lsa_search.sources.formats import format_of, split_extensions
-from lsa_search.sources.listing import Skipped, SourceFile, source_file
+from lsa_search.sources.formats import PLAIN_TEXT, split_extensions
+from lsa_search.sources.listing import NamedFile, Skipped, SourceFile, source_file
+from lsa_search.sources.mailboxes import is_maildir_mail, stable_name, with_sniffed_format
 from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
 
 __all__ = ["Batch", "ReadOptions", "Reading", "plan_batches", "read_batch", "read_path"]
@@ -66,7 +68,7 @@ def read_batch(batch: Batch) -> Reading:
         reading.files.extend([position] * len(documents))
         if len(documents) < len(findings):
             faults = [found for found in findings if isinstance(found, Fault)]
-            reading.skipped.extend(Skipped(part.path, reason) for reason in _summarise(faults))
+            reading.skipped.extend(_summarise(part.path, faults))
         elif not findings and part.whole:
             reading.skipped.append(Skipped(part.path, "has no text"))
     return reading
@@ -76,14 +78,14 @@ def read_path(path: str | os.PathLike[str], options: ReadOptions | None = None) 
     """All the documents of one file. Any fault in it raises SourceError."""
     location = Path(path).absolute()
     try:
-        file = source_file(str(location), location.name, location.stat())
+        file = NamedFile(*source_file(str(location), location.name, location.stat()))
     except OSError as error:
         raise SourceError(f"{path}: {describe(error)}.") from None
     documents = []
     for batch in plan_batches([file], options or ReadOptions(), size=limits.RECORD_BYTES):
         reading = read_batch(batch)
-        if reading.skipped:
-            raise SourceError(f"{path}: {reading.skipped[0].reason}.")
+        if faults := [skipped for skipped in reading.skipped if not skipped.note]:
+            raise SourceError(f"{path}: {faults[0].reason}.")
         documents += reading.documents
     return documents
 
@@ -92,13 +94,19 @@ def _weighed_parts(
     file: SourceFile, options: ReadOptions, size: int
 ) -> Iterator[tuple[Part, int, int]]:
     """A file's parts, each with its cost and its share of the bytes on disk."""
-    kind = format_of(file.name)
+    whole = Part(file.path, file.name, named=isinstance(file, NamedFile))
+    if is_maildir_mail(file.path):
+        whole = whole._replace(name=stable_name(file.name), format="eml")
     length = file.size * (_USUAL_EXPANSION if split_extensions(file.name)[1] else 1)
-    if not kind.divisible or length <= min(size, limits.RECORD_BYTES):
+    large = length > min(size, limits.RECORD_BYTES)
+    if large and whole.kind is PLAIN_TEXT:  # A small file waits for the process that reads it.
+        whole = with_sniffed_format(whole)
+    kind = whole.kind
+    if not (large and kind.divisible):
         opening = _COST_OF_STARTING_A_PARSER if kind.isolated else _COST_OF_OPENING
-        yield Part(file.path, file.name), kind.cost * (length + opening), file.size
+        yield whole, kind.cost * (length + opening), file.size
         return
-    parts = divide(file, options, size)
+    parts = divide(whole, options, size)
     current, counted = next(parts), 0
     for following in parts:
         reach = min(current[1], file.size)
@@ -110,24 +118,32 @@ def _weighed_parts(
 def _findings(part: Part, options: ReadOptions) -> list[Document | Fault]:
     if part.fault:
         return [part.fault]
-    if not format_of(part.name).isolated:
+    if part.kind is PLAIN_TEXT:
+        with suppress(Exception):  # The reader will say what is wrong with the file.
+            part = with_sniffed_format(part._replace(data=part.read_bytes()))
+    if not part.kind.isolated:
         return read_part(part, options)
     from lsa_search.sources.isolation import reader_process
 
     return reader_process.read(part, options)
 
 
-def _summarise(faults: list[Fault]) -> list[str]:
-    """One reason for each kind of fault, with its first places, and a count of any other kinds."""
+def _summarise(path: str, faults: list[Fault]) -> list[Skipped]:
+    """One report for each kind of fault, with its first places, and a count of any other kinds."""
     kinds = defaultdict(list)
-    for reason, number, unit in faults:
-        kinds[reason, unit].append(number)
-    groups = list(kinds.items())
+    for fault in faults:
+        kinds[fault._replace(number=0)].append(fault.number)
+    groups = [(kind, numbers) for kind, numbers in kinds.items() if numbers[0]]
     if rest := groups[limits.REASONS_PER_PART :]:
-        (_, unit), _ = rest[0]
-        others = sorted(number for _, numbers in rest for number in numbers)
-        groups[limits.REASONS_PER_PART :] = [(("cannot be read either", unit), others)]
-    return [_located(reason, unit, numbers) for (reason, unit), numbers in groups]
+        transient = any(kind.transient for kind, _ in rest)
+        other = Fault("cannot be read either", unit=rest[0][0].unit, transient=transient)
+        places = sorted(number for _, numbers in rest for number in numbers)
+        groups[limits.REASONS_PER_PART :] = [(other, places)]
+    groups += [(kind, [0]) for kind, numbers in kinds.items() if not numbers[0]]
+    return [
+        Skipped(path, _located(kind.reason, kind.unit, numbers), kind.transient, kind.note)
+        for kind, numbers in groups
+    ]
 
 
 def _located(reason: str, unit: str, numbers: list[int]) -> str:

@@ -1,5 +1,6 @@
 """From a path to bytes, within the limits, and from bytes to text."""
 
+import errno
 import os
 import re
 import stat
@@ -21,6 +22,18 @@ _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY
 
 class Unreadable(SourceError):
     """Why a file or a record is skipped, worded to follow its name: "is empty"."""
+
+
+class ChangedWhileRead(Unreadable):
+    """Another program wrote to the file."""
+
+
+def is_transient(error: Exception) -> bool:
+    """Whether the same bytes may be readable another time."""
+    if isinstance(error, OSError):
+        # On damage, decompressors raise it without a number, and archives seek before their start.
+        return error.errno not in (None, errno.EINVAL)
+    return isinstance(error, MemoryError | ChangedWhileRead)
 
 
 def describe(error: Exception) -> str:

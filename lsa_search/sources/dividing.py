@@ -2,32 +2,31 @@
 
 import codecs
 from collections.abc import Iterator
-from importlib import import_module
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Content, describe, open_content
-from lsa_search.sources.formats import format_of
-from lsa_search.sources.listing import SourceFile
+from lsa_search.sources.decoding import Content, describe, is_transient, open_content
 from lsa_search.sources.parts import Divider, Fault, Part, ReadOptions
 
 HEAD_BYTES = limits.MB
 
 
-def divide(file: SourceFile, options: ReadOptions, size: int) -> Iterator[tuple[Part, int]]:
-    """Parts of about `size` bytes, each with how far into the file on disk it reaches."""
-    reader = import_module(f"lsa_search.sources.formats.{format_of(file.name).reader}")
-    whole = Part(file.path, file.name)
+def divide(whole: Part, options: ReadOptions, size: int) -> Iterator[tuple[Part, int]]:
+    """Parts of about `size` bytes, each with how far into the file on disk it reaches.
+
+    The last part stands for all the rest of the file, whatever its reach.
+    """
+    reader = whole.reader
     try:
-        with open_content(file.path) as content:
+        with open_content(whole.path) as content:
             window = _Window(content)
             window.fill(HEAD_BYTES)
-            divider = reader.find_divider(window.data[:HEAD_BYTES], file.name, options)
+            divider = reader.find_divider(window.data[:HEAD_BYTES], whole.name, options)
             if divider is None:
-                yield whole, file.size
+                yield whole, 0
             else:
                 yield from _parts(whole._replace(header=divider.header), window, divider, size)
     except Exception as error:
-        yield whole._replace(fault=Fault(describe(error))), file.size
+        yield whole._replace(fault=Fault(describe(error), transient=is_transient(error))), 0
 
 
 def whole_lines(data: bytes) -> int:
@@ -109,10 +108,8 @@ def _parts(whole: Part, window: _Window, divider: Divider, size: int) -> Iterato
         else:
             length = divider.whole_records(window.data[:wanted])
         if length:
-            if window.verbatim:
-                part = part._replace(span=(window.offset, window.offset + length))
-            else:
-                part = part._replace(data=window.data[:length])
+            data = None if window.verbatim else window.data[:length]
+            part = part._replace(span=(window.offset, window.offset + length), data=data)
             window.advance(length)
         elif len(window.data) <= wanted:
             break
@@ -127,6 +124,7 @@ def _parts(whole: Part, window: _Window, divider: Divider, size: int) -> Iterato
         wanted = size
     if window.error:
         unread = f"; nothing from line {window.line} on was read" if window.offset else ""
-        yield whole._replace(fault=Fault(describe(window.error) + unread)), window.reach
+        fault = Fault(describe(window.error) + unread, transient=is_transient(window.error))
+        yield whole._replace(fault=fault), window.reach
     elif not window.offset:
         yield whole, window.reach

@@ -33,8 +33,8 @@ class ReaderProcess:
                 self.stop()
                 raise
         if time.monotonic() - started >= seconds:
-            return [failure(part, f"takes over {seconds:.0f} seconds to read")]
-        return [failure(part, "crashed its parser or ran it out of memory")]
+            return [failure(part, f"takes over {seconds:.0f} seconds to read", transient=True)]
+        return [failure(part, "crashed its parser or ran it out of memory", transient=True)]
 
     def stop(self) -> None:
         child, self.child = self.child, None

@@ -1,17 +1,28 @@
 """Finds the files to index, without opening any."""
 
 import os
+import re
 import stat
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lsa_search.errors import OptionError, SourceError
+from lsa_search.sources.credentials import CREDENTIAL_FILE, is_credential_file
 from lsa_search.sources.decoding import NOT_REGULAR, describe, read_text
 from lsa_search.sources.formats import FORMATS, split_extensions
+from lsa_search.sources.mailboxes import is_maildir_mail
+from lsa_search.sources.passing_over import rules_against
 
 INDEX_MARKERS = frozenset({"lsa-index.json", "lsa-index.lock"})
+OTHER_TYPES = "other"
+
+_TYPES_TO_NAME = 10
+_USUAL_EXTENSION = re.compile(r"\.(?!\d+$)\w{1,10}")
+_REACHED_AGAIN = "a second way to the same place"
+_LATEST_NS = 2**63 - 1  # Times are stored as int64, which reaches from 1677 to 2262.
 
 
 class SourceFile(NamedTuple):
@@ -22,15 +33,34 @@ class SourceFile(NamedTuple):
     ctime_ns: int
 
 
+class NamedFile(SourceFile):
+    """A file that is a source itself. It is read even if it holds credentials."""
+
+    __slots__ = ()
+
+
 class Skipped(NamedTuple):
     path: str
     reason: str
+    transient: bool = False  # The cause may pass, so an update tries the file again.
+    note: bool = False  # No document is lost, only something in one, such as a field.
+
+
+class PassedOver(NamedTuple):
+    """A file, or a folder with all that is in it, that a rule leaves out."""
+
+    path: str
+    rule: str  # "hidden", "a backup", "excluded", ...
 
 
 class Listing(NamedTuple):
     files: list[SourceFile]
     skipped: list[Skipped]
-    unsupported: dict[str, int]  # {".png": 12}
+    unsupported: dict[str, int]  # the commonest types: {".png": 12, "other": 3}
+    passed_over: tuple[PassedOver, ...] = ()
+    # Folders that cannot be listed, and files or links that cannot be followed: what was found
+    # at or below these paths earlier may still exist.
+    unreachable: tuple[str, ...] = ()
 
 
 def list_files(
@@ -43,20 +73,17 @@ def list_files(
     """The readable files among `sources` and below them, sorted by name.
 
     `include` and `exclude` are patterns as in .gitignore; they choose among the files of folders.
+    With `ocr`, images are readable too.
     """
     walk = _Walk(include, exclude, ocr)
-    for source in sources:
-        try:
-            walk.add_source(source)
-        except FileNotFoundError:
-            raise SourceError(
-                f'There is no file or folder "{source}". '
-                "Check its spelling, and that its drive is mounted."
-            ) from None
-        except OSError as error:
-            raise SourceError(f'"{source}" {describe(error)}.') from None
-    files = sorted(_with_unique_names(walk.files), key=lambda file: file.name)
-    return Listing(files, sorted(walk.skipped), dict(walk.unsupported.most_common()))
+    walk.add_sources(sources)
+    return Listing(
+        sorted(_with_unique_names(walk.files), key=lambda file: file.name),
+        sorted(walk.skipped),
+        _commonest_types(walk.unsupported),
+        tuple(sorted(walk.passed_over)),
+        tuple(sorted(walk.unreachable)),
+    )
 
 
 def read_file_list(path: str | os.PathLike[str]) -> list[str]:
@@ -70,9 +97,16 @@ def read_file_list(path: str | os.PathLike[str]) -> list[str]:
 
 
 def source_file(path: str, name: str, status: os.stat_result) -> SourceFile:
-    return SourceFile(
-        path, _printable(name), status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    )
+    """The file at the absolute `path`, called `name`, with the size and times in `status`."""
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    if abs(modified) > _LATEST_NS or abs(changed) > _LATEST_NS:
+        modified, changed = (max(-_LATEST_NS, min(ns, _LATEST_NS)) for ns in (modified, changed))
+    return SourceFile(path, _printable(name), status.st_size, modified, changed)
+
+
+class _Entry(NamedTuple):
+    found: os.DirEntry[str]
+    name: str  # relative to the source folder
 
 
 class _Walk:
@@ -80,84 +114,125 @@ class _Walk:
         self.files: list[SourceFile] = []
         self.skipped: list[Skipped] = []
         self.unsupported: Counter[str] = Counter()
+        self.passed_over: list[PassedOver] = []
+        self.unreachable: list[str] = []
         self._included = _matcher(include)
         self._excluded = _matcher(exclude)
         readable = (name for name, kind in FORMATS.items() if ocr or not kind.needs_ocr)
         self._extensions = {*readable, *(split_extensions(pattern)[0] for pattern in include)}
         self._seen: set[object] = set()
+        self._above_source: set[object] = set()
+        self._named: set[object] = set()
 
-    def add_source(self, source: str) -> None:
-        path = Path(source).absolute()
-        if ".." in path.parts:
-            path = path.resolve()
-        status = os.stat(source)  # noqa: PTH116 (Path would take "" for the current folder)
-        if not stat.S_ISDIR(status.st_mode):
-            self._add_file(str(path), path.name, status)
-            return
-        root = path.resolve()
-        pending = deque(self._enter(str(path), "", root))
-        links: deque[tuple[os.DirEntry[str], str]] = deque()
+    def add_sources(self, sources: Sequence[str]) -> None:
+        statuses = []
+        for source in sources:
+            with _as_source_error(source):
+                statuses.append(os.stat(source))  # noqa: PTH116 (Path would take "" for ".")
+        self._named = set(map(_identity, sources, statuses))
+        for source, status in zip(sources, statuses, strict=True):
+            path = Path(source).absolute()
+            with _as_source_error(source):
+                path = path.resolve() if ".." in path.parts else path
+                if stat.S_ISDIR(status.st_mode):
+                    self._add_folder(path)
+                else:
+                    self._add_file(str(path), path.name, status)
+
+    def _add_folder(self, root: Path) -> None:
+        self._above_source = set()
+        for parent in root.resolve().parents:
+            with suppress(OSError):
+                self._above_source.add(_identity(str(parent), parent.stat()))
+        pending = deque(self._enter(str(root), ""))
+        links: deque[_Entry] = deque()
         # Links wait until the end, so that a file that is reached twice keeps its own name.
         while pending or links:
-            entry, name = pending.popleft() if pending else links.popleft()
+            found, name = entry = pending.popleft() if pending else links.popleft()
             try:
-                if entry.is_symlink() and pending:
-                    links.append((entry, name))
-                elif not entry.is_dir():
-                    if self._wanted(name):
-                        self._add_file(entry.path, name, entry.stat())
-                elif not (self._excluded and self._excluded(f"{name}/")):
-                    pending.extend(self._enter(entry.path, f"{name}/", root))
+                if found.is_symlink() and pending:
+                    links.append(entry)
+                elif not found.is_dir():
+                    self._consider_file(found, name)
+                elif self._excluded and self._excluded(f"{name}/"):
+                    self.passed_over.append(PassedOver(found.path, "excluded"))
+                else:
+                    pending.extend(self._enter(found.path, f"{name}/"))
             except OSError as error:
-                self.skipped.append(Skipped(entry.path, describe(error)))
+                self.skipped.append(Skipped(found.path, describe(error), transient=True))
+                self.unreachable.append(found.path)
 
-    def _enter(self, folder: str, prefix: str, root: Path) -> list[tuple[os.DirEntry[str], str]]:
-        real = Path(os.path.realpath(folder))
-        above_root = real != root and root.is_relative_to(real)
-        if above_root or real in self._seen:
+    def _enter(self, folder: str, prefix: str) -> list[_Entry]:
+        identity = _identity(folder, os.stat(folder))  # noqa: PTH116 (Path parses every level)
+        if identity in self._above_source or identity in self._seen:
+            self.passed_over.append(PassedOver(folder, _REACHED_AGAIN))
             return []
-        self._seen.add(real)
+        self._seen.add(identity)
         with os.scandir(folder) as scan:
             entries = {entry.name: entry for entry in scan}
         if not INDEX_MARKERS.isdisjoint(entries):
+            self.passed_over.append(PassedOver(folder, "an index"))
             return []
-        names = _beir_corpus(entries) or sorted(entries)
-        return [(entries[name], prefix + name) for name in names if not _passed_over(name)]
+        rules = rules_against(entries)
+        self.passed_over += (PassedOver(entries[name].path, rule) for name, rule in rules.items())
+        names = sorted(entries.keys() - rules.keys())
+        return [_Entry(entries[name], prefix + name) for name in names]
 
-    def _wanted(self, name: str) -> bool:
-        if self._excluded and self._excluded(name):
-            return False
-        if self._included and not self._included(name):
-            return False
+    def _consider_file(self, found: os.DirEntry[str], name: str) -> None:
         extension, compression = split_extensions(name)
-        if extension in self._extensions:
-            return True
-        self.unsupported[compression or extension] += 1
-        return False
+        if self._excluded and self._excluded(name):
+            self.passed_over.append(PassedOver(found.path, "excluded"))
+            return
+        if self._included and not self._included(name):
+            self.passed_over.append(PassedOver(found.path, "not included"))
+        elif extension in self._extensions or is_maildir_mail(found.path):
+            self._add_file(found.path, name, found.stat())
+            return
+        else:
+            self.unsupported[
+                (compression or extension) if _USUAL_EXTENSION.fullmatch(extension) else OTHER_TYPES
+            ] += 1
+        if found.is_symlink() and not os.path.exists(found.path):  # noqa: PTH110 (never raises)
+            self.unreachable.append(found.path)  # It may have led to a folder.
 
     def _add_file(self, path: str, name: str, status: os.stat_result) -> None:
-        # Windows and some network drives give no inode numbers.
-        identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+        identity = _identity(path, status)
         if identity in self._seen:
+            self.passed_over.append(PassedOver(path, _REACHED_AGAIN))
             return
         self._seen.add(identity)
-        if stat.S_ISREG(status.st_mode):
-            self.files.append(source_file(path, name, status))
-        else:
+        if not stat.S_ISREG(status.st_mode):
             self.skipped.append(Skipped(path, NOT_REGULAR))
+        elif identity in self._named:
+            self.files.append(NamedFile(*source_file(path, name, status)))
+        elif is_credential_file(name):
+            self.skipped.append(Skipped(path, CREDENTIAL_FILE))
+        else:
+            self.files.append(source_file(path, name, status))
 
 
-def _passed_over(name: str) -> bool:
-    """Hidden names, the lock files of Office and other programs, and editors' backups."""
-    return name.startswith((".", "~$")) or name.endswith((".lock", "~", "#"))
+@contextmanager
+def _as_source_error(source: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise SourceError(
+            f'There is no file or folder "{source}". '
+            "Check its spelling, and that its drive is mounted."
+        ) from None
+    except OSError as error:
+        raise SourceError(f'"{source}" {describe(error)}.') from None
 
 
-def _beir_corpus(entries: dict[str, os.DirEntry[str]]) -> list[str]:
-    """The corpus of a judged collection, whose queries and judgements are no documents."""
-    if "qrels" not in entries and "queries.jsonl" not in entries:
-        return []
-    corpora = (name for name in entries if name.startswith("corpus.jsonl"))
-    return sorted(name for name in corpora if split_extensions(name)[0] == ".jsonl")[:1]
+def _identity(path: str, status: os.stat_result) -> object:
+    # Windows and some network drives give no inode numbers.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
+def _commonest_types(counts: Counter[str]) -> dict[str, int]:
+    named = [pair for pair in counts.most_common() if pair[0] != OTHER_TYPES][:_TYPES_TO_NAME]
+    others = counts.total() - sum(count for _, count in named)
+    return dict([*named, (OTHER_TYPES, others)] if others else named)
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:

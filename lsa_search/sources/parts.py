@@ -1,13 +1,20 @@
 """What a reader is given, and what it gives back."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import Unreadable, describe, open_content
-from lsa_search.sources.formats import format_of
+from lsa_search.sources.decoding import (
+    ChangedWhileRead,
+    Unreadable,
+    describe,
+    is_transient,
+    open_content,
+)
+from lsa_search.sources.formats import FORMATS_BY_NAME, Format, format_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +36,25 @@ class Header(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """A record that cannot be indexed, or without a number a whole file."""
+    """A record that cannot be indexed, or without a number a whole file.
+
+    A `transient` fault may be gone at the next try. A `note` costs no document: it tells of
+    something in one, such as a field, that was left out.
+    """
 
     reason: str
     number: int = 0
     unit: str = "line"
+    transient: bool = False
+    note: bool = False
 
 
 class Part(NamedTuple):
     """A whole file, or a run of whole records from one that starts at `line`.
 
-    The run is the byte range `span` of the file, or `data` where the file is compressed or was
-    recoded. A part with a `fault` stands for a stretch that could not be read. An `attached`
-    part is a whole file that exists only as `data`.
+    The run is the byte range `span`. A part brings its bytes as `data` where the file is
+    compressed, was recoded, or has been read already. A part with a `fault` stands for a stretch
+    that could not be read. An `attached` part is a whole file that exists only as `data`.
     """
 
     path: str
@@ -52,10 +65,20 @@ class Part(NamedTuple):
     header: Header | None = None
     fault: Fault | None = None
     attached: bool = False
+    format: str = ""  # its name in the registry, where the file's name does not tell it
+    named: bool = False  # The user named this very file as a source.
+
+    @property
+    def kind(self) -> Format:
+        return FORMATS_BY_NAME[self.format] if self.format else format_of(self.name)
+
+    @property
+    def reader(self) -> ModuleType:
+        return import_module(f"lsa_search.sources.formats.{self.kind.reader}")
 
     @property
     def whole(self) -> bool:
-        return self.attached or (self.span is None and self.data is None)
+        return self.span is None
 
     def read_bytes(self) -> bytes:
         if self.data is not None:
@@ -67,7 +90,7 @@ class Part(NamedTuple):
                 raise Unreadable("is empty")
             start, stop = self.span
             if content.size < stop:
-                raise Unreadable("changed while it was being read")
+                raise ChangedWhileRead("changed while it was being read")
             content.file.seek(start)
             return content.read(stop - start)
 
@@ -89,15 +112,19 @@ Findings = Iterator[Document | Fault]
 
 def read_part(part: Part, options: ReadOptions) -> list[Document | Fault]:
     """Run the part's reader in this process. What it found before an error is kept."""
-    reader = import_module(f"lsa_search.sources.formats.{format_of(part.name).reader}")
+    reader, name = part.reader, part.kind.name
     findings: list[Document | Fault] = []
     try:
         findings.extend(reader.read(part, options))
     except Exception as error:  # A parser can raise anything on a damaged file.
-        findings.append(failure(part, describe(error)))
-    return findings
+        findings.append(failure(part, describe(error), transient=is_transient(error)))
+    return [
+        found if isinstance(found, Fault) or found.format else replace(found, format=name)
+        for found in findings
+    ]
 
 
-def failure(part: Part, reason: str) -> Fault:
+def failure(part: Part, reason: str, *, transient: bool = False) -> Fault:
     """The fault of a part as a whole."""
-    return Fault(reason if part.whole else f"the stretch from line {part.line} {reason}")
+    where = "" if part.whole else f"the stretch from line {part.line} "
+    return Fault(where + reason, transient=transient)

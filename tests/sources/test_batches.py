@@ -12,7 +12,7 @@ from pdf_writer import write_pdf
 from sample_files import read_all, reasons, word_paragraph, write, write_docx
 
 from lsa_search.sources.batches import ReadOptions, plan_batches, read_batch
-from lsa_search.sources.listing import list_files
+from lsa_search.sources.listing import Skipped, list_files
 
 seeded = settings(
     derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
@@ -31,7 +31,7 @@ def test_small_files_share_a_batch_and_documents_know_their_file(tmp_path):
     (batch,) = plan(tmp_path, 1 << 20)
     reading = read_batch(pickle.loads(pickle.dumps(batch)))
     assert reading.files == [1, 1, 2]
-    assert reading.skipped == [(str(tmp_path / "a.txt"), "is empty")]
+    assert reading.skipped == [Skipped(str(tmp_path / "a.txt"), "is empty")]
 
 
 def test_a_plain_file_is_divided_into_ranges_that_the_worker_reads(tmp_path):

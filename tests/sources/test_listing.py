@@ -6,7 +6,7 @@ import pytest
 from sample_files import read_all, reasons, write
 
 from lsa_search.errors import OptionError, SourceError
-from lsa_search.sources.listing import list_files, read_file_list
+from lsa_search.sources.listing import Skipped, list_files, read_file_list
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
 
@@ -35,7 +35,7 @@ def test_hidden_files_locks_and_indexes_are_passed_over(tmp_path):
     make(tmp_path, "a.txt", ".git/b.txt", ".c.txt", "~$d.docx", "e.txt~", "uv.lock")
     make(tmp_path, "i/lsa-index.json", "i/g.txt", "j/lsa-index.lock", "j/k/h.txt")
     listing = list_files([str(tmp_path)])
-    assert ([file.name for file in listing.files], *listing[1:]) == (["a.txt"], [], {})
+    assert ([file.name for file in listing.files], *listing[1:3]) == (["a.txt"], [], {})
 
 
 def test_a_hidden_source_and_a_named_file_of_any_type_are_read(tmp_path):
@@ -100,7 +100,11 @@ def test_an_unlistable_folder_is_skipped_unless_it_is_a_source(tmp_path, monkeyp
 
     monkeypatch.setattr(os, "scandir", refusing)
     listing = list_files([str(tmp_path)])
-    assert listing.skipped == [(str(tmp_path / "private"), "cannot be read: permission denied")]
+    private = str(tmp_path / "private")
+    assert listing.skipped == [
+        Skipped(private, "cannot be read: permission denied", transient=True)
+    ]
+    assert listing.unreachable == (private,)
     with pytest.raises(SourceError, match="permission denied"):
         names(tmp_path / "private")
 

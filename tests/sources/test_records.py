@@ -70,8 +70,8 @@ def test_usual_fields_in_any_case(tmp_path):
     record |= {"Category": "art", "Date": "2020-01-31T08:00", "url": "unseen"}
     path = write(tmp_path / "a.jsonl", f'\n{json.dumps(record)}\n{{"body": "Four", "id": null}}')
     assert read_all(path).documents == [
-        Document("7", "One\n\nTwo\n\n3", "A b", "art", "2020-01-31", line=2),
-        Document("a.jsonl:3", "Four", line=3),
+        Document("7", "One\n\nTwo\n\n3", "A b", "art", "2020-01-31", line=2, format="json"),
+        Document("a.jsonl:3", "Four", line=3, format="json"),
     ]
 
 
@@ -103,7 +103,7 @@ def test_unusual_fields_must_be_chosen(tmp_path, name, content):
 
 def test_the_only_other_column_is_the_text(tmp_path):
     path = write(tmp_path / "a.csv", ",id,story\n0,s1,Once\n")
-    assert read_all(path).documents == [Document("s1", "Once", line=2)]
+    assert read_all(path).documents == [Document("s1", "Once", line=2, format="table")]
 
 
 def test_a_table_of_one_column_keeps_its_commas(tmp_path):

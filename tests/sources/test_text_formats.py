@@ -15,7 +15,7 @@ from lsa_search.sources.decoding import read_text
 def test_plain_text_in_any_encoding(tmp_path, encoding, newline):
     text = "Crème “brûlée”\n\nfor €4\n"
     path = write(tmp_path / "a.txt", text.replace("\n", newline).encode(encoding))
-    assert read_path(path) == [Document("a.txt", text, line=1, layout="lines")]
+    assert read_path(path) == [Document("a.txt", text, line=1, layout="lines", format="text")]
     assert read_text(path) == text
 
 
@@ -108,7 +108,9 @@ def test_html_gives_what_a_browser_shows(tmp_path):
 
 def test_html_in_its_declared_charset_with_a_heading_for_a_title(tmp_path):
     page = '<meta charset="koi8-r"><body hidden><h1>Чай</h1>'.encode("koi8-r")
-    assert read_path(write(tmp_path / "a.htm", page)) == [Document("a.htm", "Чай", "Чай")]
+    assert read_path(write(tmp_path / "a.htm", page)) == [
+        Document("a.htm", "Чай", "Чай", format="html")
+    ]
 
 
 def conllu_line(position, form, tag):
@@ -130,8 +132,8 @@ def test_conllu(tmp_path):
     path = write(tmp_path / "a.conllu", "".join(lines))
     reading = read_all(path, pretagged=True)
     assert reading.documents == [
-        Document("first", "We_PRP 're_VBP\n\n#_SYM", line=1),
-        Document("a.conllu:10", "New_NNP York_NNP", line=10),
+        Document("first", "We_PRP 're_VBP\n\n#_SYM", line=1, format="conllu"),
+        Document("a.conllu:10", "New_NNP York_NNP", line=10, format="conllu"),
     ]
     assert reasons(reading) == ["line 12 does not have the 10 tab-separated columns of CoNLL-U"]
     with pytest.raises(SourceError, match="--tagger pretagged"):

@@ -51,6 +51,7 @@ COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 FORMATS = {extension: kind for kind in REGISTRY for extension in kind.extensions.split()}
 FORMATS[""] = PLAIN_TEXT
+FORMATS_BY_NAME = {kind.name: kind for kind in REGISTRY}
 
 
 def split_extensions(name: str) -> tuple[str, str]:

@@ -36,7 +36,9 @@ def read(part: Part, options: ReadOptions) -> Findings:
             if not isinstance(record, dict):
                 record = _as_object(record, options)
             fields = choose_fields(tuple(record), options.text_field, options.id_field)
-            yield record_document([*record.values()], fields, part.name, number, by_line=by_line)
+            yield record_document(
+                [*record.values()], fields, part.name, number, by_line=by_line, format="json"
+            )
         except (Unreadable, RecursionError) as error:
             yield Fault(describe(error), number, "line" if by_line else "record")
 

@@ -79,7 +79,13 @@ def choose_fields(names: tuple[str, ...], text_field: str | None, id_field: str 
 
 
 def record_document(
-    values: Sequence[object], fields: Fields, file: str, number: int, *, by_line: bool = True
+    values: Sequence[object],
+    fields: Fields,
+    file: str,
+    number: int,
+    *,
+    by_line: bool = True,
+    format: str = "",
 ) -> Document:
     """The record that is line `number` of `file`, or unless `by_line` that item of its array."""
     texts, identifier, title_at, label_at, date_at = fields
@@ -97,6 +103,7 @@ def record_document(
         "" if label_at is None else _as_name(values[label_at]),
         "" if date_at is None else unambiguous_date(_as_name(values[date_at])),
         number if by_line else 0,
+        format=format,
     )
 
 

@@ -54,7 +54,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
             if _filled(cells[width:]):
                 raise Unreadable(f"has more cells than the header's {width}; quote its text")
             cells += [""] * (width - len(cells))
-            yield record_document(cells, fields, part.name, line)
+            yield record_document(cells, fields, part.name, line, format="table")
         except Unreadable as error:
             yield Fault(str(error), line)
 
