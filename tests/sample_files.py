@@ -46,3 +46,12 @@ def write_docx(path, body, members=None):
         for name, content in {"word/document.xml": document, **(members or {})}.items():
             archive.writestr(name, content)
     return path
+
+
+def outline_of(document):
+    """Each section's heading and text."""
+    stops = [*(section.start for section in document.sections), None][1:]
+    return [
+        (section.heading, document.text[section.start : stop].strip())
+        for section, stop in zip(document.sections, stops, strict=True)
+    ]

@@ -1,56 +1,55 @@
-"""The text that a browser would show of a page."""
+"""Web pages: their main content, and what their `<title>` and `<meta>` elements say of them."""
+
+from collections import defaultdict
 
 from selectolax.lexbor import LexborHTMLParser
 
-from lsa_search.schema import Document
+from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import decode, one_line
+from lsa_search.sources.formats.html_text import add_content, parse, whole_text
+from lsa_search.sources.formats.outline import Outline, Properties
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
-_UNSEEN = (
-    "script, style, template, noscript, noembed, noframes, iframe, title, datalist, rp, desc, "
-    "metadata, annotation, [hidden]:not([hidden=until-found]), "
-    "[style*='display:none' i], [style*='display: none' i]"
+# The preferred name comes first.
+_AUTHOR_NAMES = ("citation_author", "author", "dc.creator", "dcterms.creator", "article:author")
+_DATE_NAMES = (
+    *("citation_publication_date", "citation_date", "article:published_time", "datepublished"),
+    *("date", "dc.date", "dcterms.date", "dc.date.issued", "dcterms.issued"),
+    *("article:modified_time", "dcterms.modified", "changed", "dcterms.created", "created"),
 )
-# White space in the source means nothing, so breaks are marked by two Unicode noncharacters.
-_PARAGRAPH, _LINE = "\ufdd0", "\ufdd1"
-_BREAKS = {
-    _PARAGRAPH: "address, article, aside, blockquote, caption, center, dd, details, div, dl, dt, "
-    "fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, "
-    "main, nav, ol, p, pre, section, summary, table, tr, ul",
-    _LINE: "br, td, th, option",
-    " ": "button, img, input, label, rt, text, textarea",
-}
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
-    title, text = title_and_text(decode(part.read_bytes(), html=True))
-    if title or text:
-        yield Document(part.name, text, title)
+    page = parse(decode(part.read_bytes(), html=True))
+    properties = _properties(page)
+    outline = Outline()
+    heading = add_content(page.body, outline) if page.body else ""
+    yield from outline.document(part.name, properties._replace(title=properties.title or heading))
 
 
 def title_and_text(markup: str) -> tuple[str, str]:
-    """A page's title, or else its first main heading, and its paragraphs."""
-    tree = LexborHTMLParser(markup)
-    title_node = tree.css_first("title:not(svg title)")
-    title = one_line(title_node.text()) if title_node else ""
-    if (body := tree.body) is None:
-        return title, ""
-    for node in reversed(body.css(_UNSEEN)):
-        # A body that is hidden waits for a script to show it.
-        if node.tag != "body":
-            node.decompose()
-    for mark, selector in _BREAKS.items():
-        for node in body.css(selector):
-            node.insert_before(mark)
-            node.insert_after(mark)
-    if not title and (heading := body.css_first("h1")):
-        title = one_line(_paragraphs(heading.text()))
-    return title, _paragraphs(body.text())
+    """A page's title, or else its first main heading, and the paragraphs of its whole body."""
+    page = parse(markup)
+    title = _title(page)
+    heading, text = whole_text(page.body) if page.body else ("", "")
+    return title or heading, text
 
 
-def _paragraphs(marked: str) -> str:
-    paragraphs = (
-        "\n".join(filter(None, map(str.strip, paragraph.split(_LINE))))
-        for paragraph in " ".join(marked.split()).split(_PARAGRAPH)
+def _title(page: LexborHTMLParser) -> str:
+    title = page.css_first("title:not(svg title)")
+    return one_line(title.text()) if title else ""
+
+
+def _properties(page: LexborHTMLParser) -> Properties:
+    values = defaultdict(list)
+    for meta in page.head.css("meta") if page.head else []:
+        attributes = meta.attributes
+        name = attributes.get("name") or attributes.get("property") or attributes.get("itemprop")
+        value = one_line(attributes.get("content") or "")
+        if name and value and "://" not in value:
+            values[name.lower()].append(value)
+    authors = next((values[name] for name in _AUTHOR_NAMES if name in values), [])
+    dates = (unambiguous_date(value) for name in _DATE_NAMES for value in values[name])
+    return Properties(
+        _title(page), "; ".join(dict.fromkeys(authors)), next(filter(None, dates), "")
     )
-    return "\n\n".join(filter(None, paragraphs))
