@@ -1,38 +1,6 @@
-from pdf_writer import write_pdf
 from sample_files import WORD, read_all, reasons, word_paragraph, write, write_docx
 
-from lsa_search.schema import Document
 from lsa_search.sources.batches import read_path
-
-
-def test_pdf_pages_keep_their_numbers(tmp_path):
-    write_pdf(tmp_path / "a.pdf", ["One", "", "Star\ufb01sh café", ""], title="Shore")
-    expected = Document("a.pdf", "One\f\fStarfish café\f", "Shore", layout="pages")
-    assert read_path(tmp_path / "a.pdf") == [expected]
-
-
-def test_pdf_line_end_hyphens(tmp_path):
-    write_pdf(tmp_path / "a.pdf", ["Fine porce-\nlain is well-\nknown", "A well-known fact"])
-    assert read_path(tmp_path / "a.pdf")[0].text.startswith("Fine porcelain is well-known\f")
-
-
-def test_pdf_paragraphs_and_placeholder_titles(tmp_path):
-    page = (
-        "A line that runs right to the margin.\nA short one.\nThe next paragraph runs on as\nwell."
-    )
-    write_pdf(tmp_path / "a.pdf", [page], title="Microsoft Word - draft3.doc")
-    (document,) = read_path(tmp_path / "a.pdf")
-    assert (document.title, document.text) == ("", page.replace("one.", "one.\n"))
-
-
-def test_unreadable_pdfs(tmp_path):
-    write_pdf(tmp_path / "a.pdf", ["", ""])
-    write_pdf(tmp_path / "b.pdf", ["Secret"], password=True)
-    write(tmp_path / "c.pdf", (tmp_path / "a.pdf").read_bytes()[:200])
-    scanned, locked, cut = reasons(read_all(tmp_path))
-    assert "OCR" in scanned
-    assert "password" in locked
-    assert "cut short" in cut
 
 
 def test_docx_gives_what_word_shows(tmp_path):

@@ -1,0 +1,161 @@
+"""Finds the headings of a page: those that an outline names, and those that look like one."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from lsa_search.sources.layout.lines import LARGER, SHORT_LINE, SMALLER, Lines, full_length
+from lsa_search.sources.layout.minor import LEADER, MINOR_HEADING
+
+_MOST_LINES = 4
+_PROSE = 65  # A line of more characters than this is seldom a heading.
+_NUMBER = r"(?:\d{1,2}|[A-Z](?=\.)|[IVX]{1,4}(?=\.))(?:\.\d{1,2})*\.?"
+_CHAPTER = r"(?:chapter|part|appendix|section|annex) ?(?:\d+|[ivx]+|[a-z])\b"
+_NUMBERED = re.compile(rf"(?:{_NUMBER}|[A-Z]|(?i:{_CHAPTER})[.:]?) +(?=\S)")
+_SUBHEADING = re.compile(rf"{_NUMBER} +[A-Z]")
+_CHAPTER_LINE = re.compile(rf"{_CHAPTER}|\d{{1,2}}(\.\d+)*\.?", re.I)
+_LIKE_HEADING = re.compile(rf"{_NUMBER} +[^\W\d].{{2,90}}|[A-Z].{{2,70}}")
+# A sentence, an entry in a list of contents, a formula or a caption.
+_UNLIKE_HEADING = re.compile(r"[.,;]$|[=<>{}|…]|^(Figure|Fig\.|Table) \d|\d,? \d")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+class Heading(NamedTuple):
+    """The lines that print a heading. If there are none, it has its `label` from the outline."""
+
+    lines: range
+    label: str = ""
+    level: int = 0
+    size: float = 0
+    bold: bool = False
+    numbered: bool = False
+
+
+class Bookmark(NamedTuple):
+    """An entry of the outline. `top` is how high on its page it points."""
+
+    title: str
+    level: int
+    top: float
+
+
+def find_bookmark(lines: Lines, bookmark: Bookmark) -> Heading | None:
+    """The lines that print a bookmark's title: the first at or below the place it points to."""
+    texts, wanted = lines.texts, _spellings(bookmark.title)
+    opening = _letters(_without_number(bookmark.title).partition(" ")[0])[:3]
+    clue = re.compile(r"[\W_]*".join(opening), re.I).search
+    likely = (line for line, text in enumerate(texts) if clue(text, 0, 40))
+    matches = [found for line in likely if (found := _printing(texts, line, wanted))]
+    if not matches:
+        return None
+
+    def distance(found: range) -> float:
+        # Some programs point at the baseline or just below it, and most well above it.
+        below = bookmark.top - lines.baseline(found.start)
+        return below if below >= 0 else -4 * below
+
+    found = min(matches, key=distance) if len(matches) > 1 else matches[0]
+    runs_on = wanted.isdisjoint(_spellings(" ".join(texts[found.start : found.stop])))
+    if runs_on and len(texts[found[-1]]) > max(_PROSE, SHORT_LINE * full_length(texts)):
+        return Heading(range(found.start, found.start), bookmark.title, bookmark.level)
+    return Heading(_with_chapter_line(lines, found), bookmark.title, bookmark.level)
+
+
+def place_bookmark(lines: Lines, bookmark: Bookmark) -> Heading:
+    """Where a bookmark points whose title the page does not print."""
+    count = len(lines.texts)
+    below = (n for n in range(count) if lines.texts[n] and lines.baseline(n) <= bookmark.top)
+    line = max(below, key=lines.baseline, default=count)
+    return Heading(range(line, line), bookmark.title, bookmark.level)
+
+
+def _printing(texts: list[str], start: int, titles: set[str]) -> range | None:
+    """The lines from `start` that begin with one of the titles, if they do."""
+    for printed, wanted in product(_spellings(texts[start]), titles):
+        stop = start + 1
+        while wanted.startswith(printed) and printed != wanted:
+            if stop == min(len(texts), start + _MOST_LINES):
+                break
+            printed, stop = printed + _letters(texts[stop]), stop + 1
+        if printed.startswith(wanted):
+            return range(start, stop)
+    return None
+
+
+def _spellings(text: str) -> set[str]:
+    """An outline and a page may differ in punctuation, in case, and in numbering a heading."""
+    return {_letters(text), _letters(_without_number(text))} - {""}
+
+
+def _without_number(text: str) -> str:
+    return text[number.end() :] if (number := _NUMBERED.match(text)) else text
+
+
+def _letters(text: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", text).lower()
+
+
+def _with_chapter_line(lines: Lines, heading: range) -> range:
+    """Take in "Chapter 3" where it has a line of its own."""
+    above = heading.start - 1
+    if above < 0 or not _CHAPTER_LINE.fullmatch(lines.texts[above]):
+        return heading
+    is_page_number = lines.texts[above].isdigit() and lines.size(above) < lines.size(heading.start)
+    return heading if is_page_number else range(above, heading.stop)
+
+
+def printed_headings(lines: Lines, *, only_minor: bool) -> list[Heading]:
+    """The lines that may be headings. `stands_out` decides, once the body's type is known."""
+    if only_minor:  # Outlines often leave out the contents and the references.
+        short = (n for n, text in enumerate(lines.texts) if 4 < len(text) < 30)
+        likely = [n for n in short if MINOR_HEADING.fullmatch(lines.texts[n])]
+    else:
+        likely = [n for n, text in enumerate(lines.texts) if _reads_like_heading(text)]
+        if likely and any(LEADER in text or text.lower() == "contents" for text in lines.texts):
+            likely = [n for n in likely if not lines.texts[n][-1].isdigit()]
+    return list(_set_like_headings(lines, likely)) if likely else []
+
+
+def _reads_like_heading(text: str) -> bool:
+    return bool(_LIKE_HEADING.fullmatch(text)) and not _UNLIKE_HEADING.search(text)
+
+
+def _set_like_headings(lines: Lines, likely: list[int]) -> Iterator[Heading]:
+    texts, full, stop = lines.texts, full_length(lines.texts), 0
+    for start in likely:
+        if start < stop or start + 1 == len(texts):
+            continue
+        size, bold = lines.size(start), lines.is_bold(start)
+        drop = abs(lines.baseline(start - 1) - lines.baseline(start)) if start else 9 * size
+        if not size or drop < 1.4 * size:  # A heading has white space above it.
+            continue
+        stop = start + 1
+        while stop < min(len(texts) - 1, start + _MOST_LINES) and _continues(
+            lines, stop, size, bold
+        ):
+            stop += 1
+        numbered = bool(_NUMBERED.match(texts[start]) or _CHAPTER_LINE.fullmatch(texts[start]))
+        # The labels in a figure or a table, and a paper's authors, are followed by no prose.
+        heads_prose = len(texts[stop]) > max(40, 0.6 * full) or bool(_SUBHEADING.match(texts[stop]))
+        heads_prose = heads_prose and 0 < lines.baseline(stop - 1) - lines.baseline(stop) < 4 * size
+        named = start < 2 or MINOR_HEADING.fullmatch(texts[start])
+        if stop - start < _MOST_LINES and (numbered or heads_prose or named):
+            yield Heading(range(start, stop), size=size, bold=bold, numbered=numbered)
+
+
+def _continues(lines: Lines, line: int, size: float, bold: bool) -> bool:
+    if _CHAPTER_LINE.fullmatch(lines.texts[line - 1]):
+        return lines.size(line) >= SMALLER * size
+    return (
+        abs(lines.size(line) - size) < 0.04 * size
+        and lines.is_bold(line) == bold
+        and 0 <= lines.baseline(line - 1) - lines.baseline(line) < 1.5 * size
+    )
+
+
+def stands_out(heading: Heading, body_size: float, *, outlined: bool) -> bool:
+    """Whether a line is set as a heading. Beside an outline's, only a large one counts."""
+    if heading.size >= LARGER * body_size:
+        return True
+    return heading.bold and heading.size >= SMALLER * body_size and not outlined

@@ -1,0 +1,35 @@
+"""What is kept of a page once it is closed."""
+
+from dataclasses import dataclass, field
+
+from lsa_search.sources.layout.headings import Heading, printed_headings
+from lsa_search.sources.layout.lines import Lines, body_size
+from lsa_search.sources.layout.margins import EdgeLine, edge_lines, footnotes
+from lsa_search.sources.layout.titles import Display, display_type
+
+
+@dataclass(slots=True)
+class Page:
+    texts: list[str] = field(default_factory=list)  # its lines
+    body_size: float = 0
+    edges: list[list[EdgeLine]] = field(default_factory=list)  # what may be a header, or a footer
+    footnotes: range = range(0)
+    headings: list[Heading] = field(default_factory=list)  # what looks like one
+    bookmarks: list[Heading] = field(default_factory=list)  # what the outline calls one
+    display: Display | None = None  # what may be the title
+    asides: list[str] = field(default_factory=list)  # notes that are no part of the running text
+
+
+def page_of(lines: Lines, *, opening: bool, outlined: bool = False) -> Page:
+    """Measure a page. An `opening` one may print the title. An `outlined` PDF has bookmarks."""
+    if not any(lines.texts):
+        return Page()
+    size, edges = body_size(lines), edge_lines(lines)
+    return Page(
+        lines.texts,
+        size,
+        edges,
+        footnotes(lines, size, edges),
+        printed_headings(lines, only_minor=outlined),
+        display=display_type(lines) if opening else None,
+    )

@@ -1,0 +1,89 @@
+"""A document's title: the stored one if it is a title at all, or else the printed one."""
+
+import re
+from collections.abc import Set
+from typing import NamedTuple
+
+from lsa_search.sources.layout.lines import LARGER, Lines
+
+_LINES_SEARCHED, _MOST_LINES, _LONGEST = 60, 5, 250
+
+# What programs put when the author gave no title.
+_PLACEHOLDER = re.compile(
+    r"(untitled|microsoft \w+ - |scanned (by|from|with|image|document)|https?://|file:).*"
+    r"|\(?(unspecified|anonymous|unknown|none|null|(no )?title|about:blank|main|print)\)?"
+    r"|(powerpoint |new |word |pdf )?(presentation|document|slide|layout|book|sheet|scan) ?\d*"
+    r"|(r graphics|gnuplot|matplotlib) (output|plot|figure)"
+    r"|.*\.(ai|cdr|docx?|dvi|eps|fm|html?|indd|jpe?g|md|od[pst]|pages|pdf|png|pptx?|ps|qx[dp]"
+    r"|rtf|svg|tex|tiff?|txt|vsdx?|xlsx?)"
+    r"|([a-z]:\\|/\w+/|doi:|pii:).*|\S*(_|\d{5})\S*|[\W\d]*",
+    re.I,
+)
+# Large type on a first page that does not name the document.
+_NO_TITLE = re.compile(
+    r"((table of )?contents|abstract|introduction|draft|confidential|arxiv:.*|(chapter|part) \w+"
+    r"|(research |original |review )?article|(\w+ ){0,2}journal of .*|\d(\.\d+)*\.? .*)\W*",
+    re.I,
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FOOTNOTE_MARKS = " *∗⋆†‡§"
+
+
+class Display(NamedTuple):
+    """The lines of a page that are set most like a title."""
+
+    lines: range
+    text: str
+    size: float
+    stands_out: bool  # by its weight or its capitals, at the top of the page
+
+
+def display_type(lines: Lines) -> Display | None:
+    """The first block of lines in the largest type that could be a title."""
+    sizes = [lines.size(line) for line in range(min(len(lines.texts), _LINES_SEARCHED))]
+    blocks, start = [], 0
+    while start < len(sizes):
+        block = _block(lines, sizes, start)
+        text = " ".join(lines.texts[line] for line in block if _is_like(sizes[line], sizes[start]))
+        if _WORD.search(text) and len(text) <= _LONGEST and not _NO_TITLE.fullmatch(text):
+            first = start < 2 and (text.isupper() or lines.is_bold(start))
+            blocks.append(Display(block, text.strip(_FOOTNOTE_MARKS), sizes[start], first))
+        start = block.stop
+    largest = max((block.size for block in blocks), default=0)
+    return next((block for block in blocks if _is_like(block.size, largest)), None)
+
+
+def _block(lines: Lines, sizes: list[float], start: int) -> range:
+    """The lines from `start` on that follow each other closely, in the same type."""
+    last = start
+    for line in range(start + 1, len(sizes)):
+        if len(lines.texts[line]) < 2:  # a raised mark
+            continue
+        drop = lines.baseline(last) - lines.baseline(line)
+        if not (
+            _is_like(sizes[line], sizes[start])
+            and -1 < drop < 2.1 * sizes[start]
+            and lines.is_bold(line) == lines.is_bold(start)
+        ):
+            break
+        last = line
+    return range(start, last + 1)
+
+
+def _is_like(size: float, other: float) -> bool:
+    return abs(size - other) <= 0.06 * other
+
+
+def is_title(display: Display, body_size: float) -> bool:
+    if len(display.lines) > _MOST_LINES:
+        return False
+    return display.size >= LARGER * body_size or display.stands_out
+
+
+def choose_title(stored: str, printed: str, words: Set[str]) -> str:
+    """`words` are the text's. A stored title with none of them was left by a template."""
+    if _PLACEHOLDER.fullmatch(stored):
+        return printed
+    if printed and words.isdisjoint(word for word in _WORD.findall(stored.lower()) if word[3:]):
+        return stored if stored.lower() in printed.lower() else printed
+    return stored
