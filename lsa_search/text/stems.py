@@ -22,7 +22,8 @@ def stems_of(spellings: list[str]) -> list[str]:
         spellings = [_APOSTROPHE_IN_WORD.sub("", s) if "'" in s else s for s in spellings]
     by_stem, by_spelling = _tables()
     stems = Stemmer("english", 0).stemWords(spellings)  # Threads may not share a stemmer.
-    return list(map(by_spelling.get, spellings, map(by_stem.get, stems, stems)))
+    mended = map(by_stem.get, stems, stems)
+    return list(map(by_spelling.get, spellings, mended))  # type: ignore[arg-type]
 
 
 @cache
