@@ -6,9 +6,16 @@ from lsa_search.sources.decoding import describe
 from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
 
 _SEPARATOR = b"\nFrom "
-# Not every program escapes a body's "From ", so a header has to follow.
-_MAIL_START = re.compile(rb"\n(?=From [^\n]*\n[A-Za-z][\w.-]*:)")
+# Not every program escapes a body's "From ". A separator has a time, an address, a dash or at most
+# one word, and a header follows it.
+_MAIL_START = re.compile(
+    rb"\n(?=From (?=[^\n]*?(?:\d:\d\d|@)|- |\S*+[ \r]*+\n)[^\n]*+\n[A-Za-z][\w.-]*:)"
+)
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
+
+# Thunderbird flags a deleted mail, and removes it only when it compacts the folder.
+_MOZILLA_STATUS = re.compile(rb"\nX-Mozilla-Status2?: *([0-9a-fA-F]{4,8})")
+_DELETED_FLAGS = 0x0008 | 0x0020_0000  # expunged, or marked as deleted on the server
 
 
 def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
@@ -17,16 +24,23 @@ def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
 
 def read(part: Part, options: ReadOptions) -> Findings:
     # The coordinator imports this module too, and parses no mail.
-    from lsa_search.sources.formats.mail import as_saved_by_mailer, mail_document
+    from lsa_search.sources.formats.mail.documents import mail_findings
+    from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
 
     line = part.line
-    for mail in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):
+    for data in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):
         try:
-            if mail.strip():
-                yield mail_document(_ESCAPED_FROM.sub(rb"\n\1", mail), f"{part.name}:{line}", line)
+            if data.strip() and not _is_deleted(data):
+                mail = parse_mail(_ESCAPED_FROM.sub(rb"\n\1", data))
+                yield from mail_findings(mail, part, options, line)
         except Exception as error:  # One broken mail must not cost the others.
             yield Fault(describe(error), line)
-        line += mail.count(b"\n") + 1
+        line += data.count(b"\n") + 1
+
+
+def _is_deleted(mail: bytes) -> bool:
+    headers = mail.lstrip().partition(b"\n\n")[0]
+    return any(int(flags, 16) & _DELETED_FLAGS for flags in _MOZILLA_STATUS.findall(headers))
 
 
 def _whole_mails(data: bytes) -> int:

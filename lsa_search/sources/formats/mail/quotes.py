@@ -1,0 +1,150 @@
+"""Parts a mail's own words from the mail that it quotes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lsa_search.sources.formats.mail.headers import Envelope
+from lsa_search.sources.formats.mail.signatures import signature_start
+
+_MARK = (
+    r"(?:[ \t]{0,8}>"
+    r"|(?:(?!SQL|PS)[A-Z]{2,4}|[ \t]{2,8}\w{1,16})>(?=\s)"  # after the writer's initials or name
+    r"|\|(?=\s)(?![^\n]*\|))"  # but not in a table
+)
+# Some programs wrap a long quoted line, and leave its last words without a mark.
+_WRAPPED = rf"(?:(?<=[^\n]{{55}}\n)(?!{_MARK})\S[^\n]{{0,19}}(?<![.!?:])\n(?={_MARK}))?"
+# A lone ">From " is a mailbox's escape.
+_QUOTE = re.compile(rf"\n(?!>+From [^\n]*+\n(?!>)){_MARK}[^\n]*+(?:\n{_WRAPPED}{_MARK}[^\n]*+)*+")
+_MARKS = re.compile(rf"\n{_MARK}(?:[ \t]*+[A-Z]{{0,4}}>)*+[ \t]*+")
+_OUTER_MARK = re.compile(r"\n> ?")
+_PROMPTS = re.compile(
+    r"(?:\n>(?:>>)? (?:[\w.$:]+(?:\(| ?<- | = )|import \w+$|from \S+ import ).*)+", re.M
+)
+
+_WROTE = (
+    r"wrote|writes|said|says|schrieb|schreibt|a écrit|escribió|ha scritto|schreef|skrev|escreveu"
+    r"|kirjoitti|napisał|napsal|пишет|писал|写道|^quoting|^zitat von"
+)
+_SAYS_WHO_WROTE = re.compile(_WROTE, re.I)
+_TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w|\b(?:19|20)\d\d\b")
+_OPENS_ATTRIBUTION = re.compile(
+    r"(?:On|Am|Le|El|Il|Op|Em|Den|At|In (?:message|article|a message)) "
+)
+
+_FORWARDED = (
+    r"forwarded (?:message|text|by)|weitergeleitete nachricht|message (?:transféré|réexpédié)"
+    r"|mensaje reenviado|messaggio inoltrato|doorgestuurd bericht|mensagem encaminhada"
+)
+_ORIGINAL = (
+    r"original[ -]?(?:message|nachricht)|ursprüngliche nachricht|message d.origine|mensaje original"
+    r"|messaggio originale|oorspronkelijk bericht|mensagem original|原始邮件"
+)
+_FROM = r"From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人"
+_OTHER_HEADER = (
+    r"Sent|Date|To|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviad[oa](?: el| em)?"
+    r"|Fecha|Para|Asunto|Assunto|Inviato|A|Oggetto|Verzonden|Aan|Onderwerp|Skickat|Sendt"
+    r"|Till?|Ämne|Emne|Wysłano|Do|Temat|Отправлено|Кому|Тема|发送时间|收件人|主题"
+    r"|送信日時|宛先|件名|Cc|CC|Reply-To|Importance"
+)
+_HEADER_LINE = rf"\n\n?[ \t*]*+(?:{_FROM}|{_OTHER_HEADER})\s?[:：][^\n]*+"
+_CONTINUED = rf"(?:\n[^\n]++(?=(?:\n[^\n]++){{0,3}}?{_HEADER_LINE}))*?"
+_HEADER = rf"(?:{_CONTINUED}{_HEADER_LINE})"
+_FORWARD_RULE = rf"(?:-{{2,}}+\s?(?:[Bb]egin )?|Begin |Anfang der |Début du )(?i:{_FORWARDED})"
+_REPLY_RULE = rf"-{{2,}}+\s?(?i:{_ORIGINAL})"
+_FIRST_HEADER = rf"\*?(?:{_FROM})\s?[:：](?=[^\n]*+{_HEADER}{{2}})"
+# What a program writes above an earlier mail that it appends, most often without marks.
+_EARLIER_MAIL = re.compile(
+    rf"\n[ \t]*+(?:(?P<forwarded>{_FORWARD_RULE})|{_REPLY_RULE}|{_FIRST_HEADER})[^\n]*+{_HEADER}*+"
+)
+_UNMARKED_QUOTE = re.compile(r"\n(?=On [^\n]*\d:\d\d)[^\n]*+(?:\n[^\n]*+)??(?<=wrote:)(?=\n)")
+
+
+class Stretch(NamedTuple):
+    text: str
+    own: bool
+
+
+def own_and_other_words(body: str, about: Envelope) -> tuple[str, str]:
+    """What the sender says or forwards in `body`, and its quotes and signatures without marks.
+
+    `about` tells a reply, in which ">" quotes, from another mail, in which it may be a prompt.
+    """
+    stretches = list(_stretches(f"\n{body}\n", about))
+    own, other = (
+        "\n\n".join(
+            filter(None, (text.strip("\n").rstrip() for text, own in stretches if own == wanted))
+        )
+        for wanted in (True, False)
+    )
+    if not own and not about.is_reply:
+        return other, ""
+    return own.strip(), other.strip()
+
+
+def _stretches(text: str, about: Envelope) -> Iterator[Stretch]:
+    """In `text`, a line feed stands before each line."""
+    is_reply, is_forward = about.is_reply, about.is_forward
+    if is_forward and not _EARLIER_MAIL.search(text):
+        text, is_reply = _OUTER_MARK.sub("\n", text), True
+    start, has_spoken = 0, False
+    while earlier := _EARLIER_MAIL.search(text, start):
+        above = list(_around_quotes(text[start : earlier.start()], is_reply, about.sender))
+        yield from above
+        yield Stretch(earlier[0], own=False)
+        has_spoken = has_spoken or any(own and words.strip() for words, own in above)
+        start = earlier.end()
+        is_marked = text[start : start + 20].lstrip().startswith(">")
+        if earlier["forwarded"] or is_forward:
+            # What is forwarded is what the mail has to say, but what that quotes is not.
+            if is_marked and not is_reply:
+                text, start = _OUTER_MARK.sub("\n", text[start:]), 0
+            has_spoken = False
+        elif has_spoken and not is_marked and (is_reply or "--" in earlier[0]):
+            yield Stretch(_MARKS.sub("\n", text[start:]), own=False)
+            return
+        is_reply, is_forward = True, False
+    yield from _around_quotes(text[start:], is_reply, about.sender)
+
+
+def _around_quotes(text: str, is_reply: bool, sender: str) -> Iterator[Stretch]:
+    start = last_end = 0
+    for quote in _QUOTE.finditer(text):
+        above = text[last_end : quote.start()].rstrip()
+        attribution = _attribution_start(above)
+        kept, last_end = last_end, quote.end()
+        if attribution == len(above) and (not is_reply or _PROMPTS.fullmatch(quote[0])):
+            continue
+        yield from _signed(text[start : kept + attribution], sender)
+        yield Stretch(above[attribution:] + _MARKS.sub("\n", quote[0]), own=False)
+        start, is_reply = quote.end(), True
+    unmarked = is_reply and not start and "wrote:" in text and _UNMARKED_QUOTE.search(text)
+    if unmarked and text[: unmarked.start()].strip():
+        yield from _signed(text[: unmarked.start()], sender)
+        yield Stretch(text[unmarked.start() :], own=False)
+    else:
+        yield from _signed(text[start:], sender)
+
+
+def _attribution_start(above: str) -> int:
+    """Where the lines begin that say who wrote the quote below; `len(above)` if there are none."""
+    before, _, line = above.rpartition("\n")
+    previous = before.rpartition("\n")[2]
+    if len(line) > 300 or not line.rstrip('"').endswith((":", "：", "...", "wrote")):
+        return len(above)
+    if (
+        _OPENS_ATTRIBUTION.match(previous)
+        and _TIME_OR_ADDRESS.search(previous)
+        and not _OPENS_ATTRIBUTION.match(line)
+    ):
+        return len(before) - len(previous)
+    if _TIME_OR_ADDRESS.search(line) or (len(line.split()) <= 8 and _SAYS_WHO_WROTE.search(line)):
+        return len(before)
+    return len(above)
+
+
+def _signed(text: str, sender: str) -> Iterator[Stretch]:
+    text = text.rstrip()
+    start = signature_start(text, sender)
+    yield Stretch(text[:start], own=True)
+    yield Stretch(text[start:], own=False)
