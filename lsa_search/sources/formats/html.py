@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from selectolax.lexbor import LexborHTMLParser
 
-from lsa_search.sources.dates import unambiguous_date
+from lsa_search.schema import Document
 from lsa_search.sources.decoding import decode, one_line
 from lsa_search.sources.formats.html_text import add_content, parse, whole_text
+from lsa_search.sources.formats.metadata import properties
 from lsa_search.sources.formats.outline import Outline, Properties
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
@@ -21,10 +22,14 @@ _DATE_NAMES = (
 
 def read(part: Part, options: ReadOptions) -> Findings:
     page = parse(decode(part.read_bytes(), html=True))
-    properties = _properties(page)
+    stored = _properties(page)
     outline = Outline()
     heading = add_content(page.body, outline) if page.body else ""
-    yield from outline.document(part.name, properties._replace(title=properties.title or heading))
+    stored = stored._replace(title=stored.title or heading)
+    if documents := list(outline.document(part.name, stored)):
+        yield from documents
+    elif stored.title:  # A script writes the rest.
+        yield Document(part.name, "", stored.title, date=stored.date, author=stored.author)
 
 
 def title_and_text(markup: str) -> tuple[str, str]:
@@ -49,7 +54,5 @@ def _properties(page: LexborHTMLParser) -> Properties:
         if name and value and "://" not in value:
             values[name.lower()].append(value)
     authors = next((values[name] for name in _AUTHOR_NAMES if name in values), [])
-    dates = (unambiguous_date(value) for name in _DATE_NAMES for value in values[name])
-    return Properties(
-        _title(page), "; ".join(dict.fromkeys(authors)), next(filter(None, dates), "")
-    )
+    dates = (value for name in _DATE_NAMES for value in values[name])
+    return properties([_title(page)], authors, dates)

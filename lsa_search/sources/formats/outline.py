@@ -1,7 +1,7 @@
 """Puts a document's text and sections together, for the formats that mark their headings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lsa_search.schema import Document, Section
@@ -23,6 +23,11 @@ class Properties(NamedTuple):
     title: str = ""
     author: str = ""
     date: str = ""
+
+
+def tidy(paragraph: str) -> str:
+    """`paragraph` with single spaces, and without empty lines."""
+    return "\n".join(filter(None, (" ".join(line.split()) for line in paragraph.split("\n"))))
 
 
 class Outline:
@@ -70,7 +75,7 @@ class Outline:
             self.start_section(text, anchor, level=level)
         self.add(text)
 
-    def add_section(self, heading: str, paragraphs: list[str], *, minor: bool = False) -> None:
+    def add_section(self, heading: str, paragraphs: Iterable[str], *, minor: bool = False) -> None:
         """Add a whole section whose `heading` is no part of the text, such as "Comments"."""
         self.start_section(heading, minor=minor)
         for paragraph in paragraphs:
@@ -82,10 +87,10 @@ class Outline:
             self._aside.append(text)
 
     def document(self, name: str, properties: Properties) -> Iterator[Document]:
-        """The finished document, unless it has neither text nor title."""
+        """The finished document, unless it has no text."""
         self.add_section("", list(dict.fromkeys(self._aside)), minor=True)
         text = "".join(self._pieces)
-        if properties.title or text.strip():
+        if text.strip():
             yield Document(
                 name,
                 text,
