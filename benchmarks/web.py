@@ -60,7 +60,7 @@ def ask(connection, name, **parameters):
 def choose_queries(folder):
     """Random titles (or opening words) that fill a page of results, each with its best hit."""
     index, queries = Index.open(folder), {}
-    ids = index.contents.corpus.documents.ids.tolist()
+    ids = index.reader.corpus.documents.ids.tolist()
     for id in random.Random(0).sample(ids, min(len(ids), 10 * QUERIES)):
         document = index.document(id)
         query = " ".join(re.findall(r"[^\W_]+", (document.title or document.text).lower())[:6])

@@ -17,19 +17,22 @@ if TYPE_CHECKING:
     from lsa_search.errors import TaggerError as TaggerError
     from lsa_search.export.transformer import LsaVectorizer as LsaVectorizer
     from lsa_search.index import Index as Index
-    from lsa_search.query.vocabulary import Term as Term
     from lsa_search.results import Comparison as Comparison
     from lsa_search.results import Hit as Hit
     from lsa_search.results import Results as Results
     from lsa_search.schema import Document as Document
+    from lsa_search.schema import Section as Section
+    from lsa_search.search.neighbours import Term as Term
+    from lsa_search.search.page import Passage as Passage
     from lsa_search.taggers.tagging import tag as tag
 
 _NAMES = {
     "errors": "LsaSearchError OptionError QueryError SourceError StoreError TaggerError",
     "index": "Index",
-    "query.vocabulary": "Term",
+    "search.neighbours": "Term",
+    "search.page": "Passage",
     "results": "Comparison Hit Results",
-    "schema": "Document",
+    "schema": "Document Section",
     "taggers.tagging": "tag",
     "export.transformer": "LsaVectorizer",
 }

@@ -2,25 +2,31 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
-from lsa_search.contents import Contents
-from lsa_search.errors import OptionError, QueryError
-from lsa_search.query import vocabulary
-from lsa_search.query.search import Search, check_options, run_searches
-from lsa_search.query.syntax import Query, parse, read_words
-from lsa_search.query.vocabulary import Term, Use
+import numpy as np
+
+from lsa_search.errors import OptionError, QueryError, check_choice, check_range
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
-from lsa_search.settings import Location, Options, Ranking, Settings, SpaceChoice
+from lsa_search.search.neighbours import Term, latent_neighbours
+from lsa_search.search.page import Page
+from lsa_search.search.parsing import parse
+from lsa_search.search.ranking import answer
+from lsa_search.search.search import Search
+from lsa_search.search.syntax import Query, read_tokens, read_words
+from lsa_search.settings import Location, Options, Order, Ranking, Settings, SpaceChoice
 from lsa_search.store import reading
 
 if TYPE_CHECKING:  # A search must not wait for the code that builds.
     from lsa_search.building.builds import Source
     from lsa_search.building.pipeline import Progress
     from lsa_search.building.updates import Changes
-    from lsa_search.info import Info
+    from lsa_search.reader.info import Info
 
 
 def _quiet(step: str, done: float, total: float) -> None:
@@ -34,7 +40,7 @@ class Index:
     """
 
     def __init__(self, stored: reading.Stored, folder: Path | None = None) -> None:
-        self.contents = Contents(stored)
+        self.reader = IndexReader(stored)
         self.folder = folder
 
     @classmethod
@@ -49,27 +55,40 @@ class Index:
         progress: "Progress" = _quiet,
         **options: Unpack[Options],
     ) -> "Index":
-        """Index files and folders, or an iterable of `Document`, into the folder `path`.
+        """Read, tag and index documents.
 
-        Without `path` the index stays in memory. `replace` allows overwriting an index that was
-        built from other sources.
+        Args:
+            source: A file or folder, several of them, or an iterable of `Document`.
+            path: The folder to store the index in. Without it, the index stays in memory.
+            replace: Allow overwriting an index that was built from other sources.
+            workers: How many processes read and tag. The default is one for each core.
+            scheduler: The address of a Dask scheduler to build on.
+            progress: Is called with a step's name, how much is done, and of how much.
+            options: What shapes the index, such as `factors` and `tags`; see docs/indexes.md.
         """
         from lsa_search.building.builds import build
 
         folder = None if path is None else Path(path)
-        run: dict[str, Any] = {"workers": workers, "scheduler": scheduler, "progress": progress}
-        return cls(build(source, folder, Settings(**options), replace=replace, **run), folder)
+        run = partial(build, workers=workers, scheduler=scheduler, progress=progress)
+        return cls(run(source, folder, Settings(**options), replace=replace), folder)
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], **options: Unpack[Options]) -> "Index":
-        """Index strings in memory. Their ids are "0", "1" and so on."""
+        """Index `texts` in memory, with the ids "0", "1" and so on. `options` are as in `build`."""
         if isinstance(texts, str):
             raise OptionError("from_texts takes a list of strings, not one string.")
         return cls.build((Document(str(n), text) for n, text in enumerate(texts)), **options)
 
     @classmethod
     def open(cls, path: Location) -> "Index":
-        return cls(reading.open_stored(Path(path)), Path(path))
+        """Open the index in the folder `path`. One of an earlier format is migrated first."""
+        folder = Path(path)
+        stored = reading.open_stored(folder)
+        if stored.format < reading.FORMAT:
+            from lsa_search.building.migration import migrate
+
+            stored = migrate(stored, folder)
+        return cls(stored, folder)
 
     def search(
         self,
@@ -79,9 +98,31 @@ class Index:
         rank: Ranking = "hybrid",
         space: SpaceChoice = "auto",
         literal: bool = False,
+        sort: Order = "cosine",
+        offset: int = 0,
+        passages: int = 1,
+        document: str | None = None,
     ) -> Results[Hit]:
-        """The best documents for a query. With `literal`, it has no operators or quotes."""
-        return next(self._search([parse(query, literal=literal)], top, rank, space))
+        """The documents that best match a query.
+
+        Args:
+            query: Words, with or without tags, and any phrases, operators and filters.
+            top: How many results to return at most.
+            rank: "hybrid", "latent" for plain LSA, or "keyword"; see docs/ranking.md.
+            space: "tagged", "untagged", or "auto", which is tagged if a word has a tag.
+            literal: Read the query as plain words, without operators or quotes.
+            sort: "cosine", or by date "newest" or "oldest".
+            offset: How many results to pass over first.
+            passages: How many of each document's matching passages its hit lists.
+            document: Search only within the document with this id.
+        """
+        _check(top, rank, space, sort, offset, passages)
+        search = Search(self.reader, parse(query, self.reader, literal=literal), space, rank)
+        if document is not None:
+            search.narrow(np.arange(len(self)) == self._row(document))
+        return Results.of(
+            Page(answer(search, offset + top, sort), slice(offset, offset + top), passages)
+        )
 
     def search_many(
         self,
@@ -92,93 +133,147 @@ class Index:
         space: SpaceChoice = "auto",
         everything: bool = False,
     ) -> Iterator[Results[Hit]]:
-        """The results of each of many literal queries, sooner than one by one.
+        """The results of each of many literal `queries`, in order, worked out on all cores.
 
-        With `everything`, as for a TREC run, copies and weakly related documents are listed too.
+        `top`, `rank` and `space` are as in `search`. With `everything`, as for a TREC run, copies,
+        the mails of a thread and weakly related documents are each listed too.
         """
-        parsed = (Query(text, read_words(text)) for text in queries)
-        return self._search(parsed, top, rank, space, everything=everything)
+        from lsa_search.search.batches import answer_many
+
+        if isinstance(queries, str):
+            raise OptionError("search_many takes a list of strings, not one string.")
+        _check(top, rank, space)
+        reader = self.reader
+        searches = (Search(reader, Query(text, read_tokens(text)), space, rank) for text in queries)
+        return (
+            Results.of(Page(each, slice(top))) for each in answer_many(searches, top, everything)
+        )
 
     def like(
-        self, id: str, *, top: int = 20, rank: Ranking = "hybrid", space: SpaceChoice = "auto"
+        self,
+        id: str,
+        *,
+        top: int = 20,
+        rank: Ranking = "hybrid",
+        space: SpaceChoice = "auto",
+        filters: str = "",
+        sort: Order = "cosine",
+        offset: int = 0,
+        passages: int = 1,
     ) -> Results[Hit]:
-        """The documents that are most like the one with this id."""
-        row = self._row(id)
-        query = Query(id, vocabulary.words_of(row, self.contents, tagged=space == "tagged"))
-        return next(self._search([query], top, rank, space, without=row))
+        """The documents that are most like the one with this `id`, without it and its copies.
+
+        `filters` is a query whose operators and filters they must pass, such as "type:pdf". The
+        other options are as in `search`.
+        """
+        from lsa_search.search.words import words_of
+
+        _check(top, rank, space, sort, offset, passages)
+        reader, row = self.reader, self._row(id)
+        search = Search(
+            reader, Query(id, words_of(row, reader, tagged=space == "tagged")), space, rank
+        )
+        search.narrow(reader.relations.originals != reader.relations.originals[row])
+        if (
+            filters.strip()
+            and (allowed := Search(reader, parse(filters, reader)).documents) is not None
+        ):
+            search.narrow(allowed)
+        return Results.of(
+            Page(answer(search, offset + top, sort), slice(offset, offset + top), passages)
+        )
 
     def terms(self, query: str, *, top: int = 20, space: SpaceChoice = "auto") -> Results[Term]:
-        """The terms that lie nearest to a query, by latent cosine."""
-        return self._terms(parse(query), top, space)
+        """The `top` terms that lie nearest to a `query`. `space` is as in `search`."""
+        _check(top, "latent", space)
+        search = Search(self.reader, parse(query, self.reader), space, "latent")
+        return Results(search, latent_neighbours(search, top))
 
     def compare(self, query: str, *, top: int = 20) -> Comparison:
-        """A query in both spaces, by latent cosine. A bare word takes its commonest tag."""
-        self.contents.space("tagged")
-        words = parse(query, literal=True).words
-        tagged = [vocabulary.with_commonest_tag(word, self.contents) for word in words]
-        bare = [word._replace(suffix="") for word in words]
+        """The `top` documents and terms for a `query` in both spaces, by latent cosine.
 
-        def side(words: list[Any], space: SpaceChoice) -> Side:
-            query = Query(" ".join(map(str, words)), words)
-            return Side(
-                next(self._search([query], top, "latent", space)), self._terms(query, top, space)
-            )
+        In the tagged space a bare word takes its commonest tag. Operators and filters hold in both.
+        """
+        from lsa_search.search.words import with_commonest_tag
 
+        _check(top, "latent", "auto")
+        reader = self.reader
+        reader.space("tagged")
+        parsed = parse(query, reader)
+
+        def side(tokens: list, space: SpaceChoice) -> Side:
+            words = [str(token) for token in tokens if token.spelling]
+            text = " ".join([*words, *(f"-{clause}" for clause in parsed.excluded)])
+            search = Search(reader, parsed._replace(text=text, tokens=tokens), space, "latent")
+            documents = Results.of(Page(answer(search, top), slice(top)))
+            return Side(documents, Results(search, latent_neighbours(search, top)))
+
+        tagged = [with_commonest_tag(token, reader) for token in parsed.tokens]
+        bare = [token._replace(suffix="") for token in parsed.tokens]
         return Comparison(side(tagged, "tagged"), side(bare, "untagged"))
 
     def uses(self, word: str) -> list[Use]:
-        """Each tag that a word has in the index, with its count, the commonest first."""
+        """Each tag that a `word`'s stem has in the index, with its count, the commonest first."""
+        from lsa_search.search.words import uses_of
+
         words = read_words(word)
-        return vocabulary.uses_of(words[-1].spelling, self.contents) if words else []
+        return uses_of(words[-1].spelling, self.reader) if words else []
 
     def document(self, id: str) -> Document:
-        """A document as it was indexed."""
-        return self.contents.corpus.document(self._row(id))
+        """The document with this `id`, as it was indexed."""
+        return self.reader.corpus.document(self._row(id))
 
     def passages(self, id: str) -> list[str]:
-        """The passages that a document was cut into. The first begins with its title."""
-        return self.contents.corpus.passage_texts(self._row(id))
+        """The passages that the document with this `id` was cut into. Its title opens the first."""
+        return self.reader.corpus.passage_texts(self._row(id))
 
     def update(
         self, *, model: str | None = None, workers: int | None = None, progress: "Progress" = _quiet
     ) -> "Changes":
-        """Read the new and changed files of the sources, and drop the deleted ones."""
+        """Read the new and changed files of the sources, and drop the deleted ones.
+
+        `model` names the flair model again, if the index was tagged with one of your choice.
+        `workers` and `progress` are as in `build`.
+        """
         from lsa_search.building.updates import update
 
         stored, changes = update(
-            self.contents, self.folder, model=model, workers=workers, progress=progress
+            self.reader, self.folder, model=model, workers=workers, progress=progress
         )
-        self.contents = Contents(stored)
+        self.reader = IndexReader(stored)
         return changes
 
     def variant(self, *, progress: "Progress" = _quiet, **options: Unpack[Options]) -> "Index":
         """An index in memory with other `tags`, `factors`, `weighting` or `resolve_pronouns`.
 
-        It is made from the stored tokens, so nothing is read or tagged again.
+        It is made from the stored tokens, so nothing is read or tagged again. `progress` is as in
+        `build`.
         """
         from lsa_search.building.builds import recount
 
-        return Index(recount(self.contents, options, progress))
+        return Index(recount(self.reader, options, progress))
 
     def verify(self) -> None:
         """Raise StoreError unless every stored file matches its checksum."""
         if self.folder:
-            reading.verify(self.folder, self.contents.stored.files)
+            reading.verify(self.folder, self.reader.stored.files)
 
     def info(self) -> "Info":
-        from lsa_search.info import Info
+        """The index's size, settings and sources, and what it skipped."""
+        from lsa_search.reader.info import Info
 
-        return Info.of(self.contents, self.folder)
+        return Info.of(self.reader, self.folder)
 
     @property
     def settings(self) -> Settings:
-        return self.contents.settings
+        """The options that it was built with."""
+        return self.reader.settings
 
     def __len__(self) -> int:
-        return len(self.contents.corpus.documents)
+        return self.reader.document_count
 
     def __contains__(self, id: object) -> bool:
-        return id in self.contents.corpus.row_of_id
+        return id in self.reader.row_of_id
 
     def __repr__(self) -> str:
         place = os.fspath(self.folder) if self.folder else "in memory"
@@ -187,18 +282,19 @@ class Index:
     def _row(self, id: str) -> int:
         if id not in self:
             raise QueryError(f'The index has no document with the id "{id}".')
-        return self.contents.corpus.row_of_id[id]
+        return self.reader.row_of_id[id]
 
-    def _search(
-        self, queries: Iterable[Query], top: int, rank: Ranking, space: SpaceChoice, **how: Any
-    ) -> Iterator[Results[Hit]]:
-        for search, ranker in run_searches(self.contents, queries, top, rank, space, **how):
-            found = zip(ranker.passages, ranker.cosines, strict=True)
-            yield Results(search, [Hit(search, ranker, *hit) for hit in found])
 
-    def _terms(self, query: Query, top: int, space: SpaceChoice) -> Results[Term]:
-        check_options(top, space)
-        search = Search(self.contents, query, space)
-        keys, cosines = vocabulary.nearest_terms(search.vector, top)
-        names = vocabulary.name_terms(keys, self.contents, search.space)
-        return Results(search, list(map(Term, names, cosines)))
+def _check(
+    top: int,
+    rank: Ranking,
+    space: SpaceChoice,
+    sort: Order = "cosine",
+    offset: int = 0,
+    passages: int = 1,
+) -> None:
+    check_range(1, top=top, passages=passages)
+    check_range(0, offset=offset)
+    check_choice("rank", rank, Ranking)
+    check_choice("space", space, SpaceChoice)
+    check_choice("sort", sort, Order)

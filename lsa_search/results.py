@@ -6,90 +6,167 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lsa_search.query.ranking import Ranker
-from lsa_search.query.search import Search
-from lsa_search.query.snippets import Snippet
-from lsa_search.query.vocabulary import Term, suggest
+from lsa_search.search import scoring
+from lsa_search.search.neighbours import Term
+from lsa_search.search.page import Page, Passage
+from lsa_search.search.search import Search
 from lsa_search.settings import SpaceName
 
 T = TypeVar("T", bound="Hit | Term")
 
-_SUGGESTED_WORDS = 5
+
+class _Lazy:
+    """Its cached properties are read from an index on first use. A pickle has only their values."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        lazy = (
+            name for name, kind in vars(type(self)).items() if isinstance(kind, cached_property)
+        )
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return public | {name: getattr(self, name) for name in lazy}
 
 
-class Hit(Mapping[str, Any]):
-    """A document that was found. Its fields are read from the index when they are first used.
+class Hit(_Lazy, Mapping[str, Any]):
+    """A document that was found, at its best passage. Its fields are read when they are first used.
 
-    It is also a mapping of those fields, so `dict(hit)` and `pandas.DataFrame(results)` work.
+    It is also a mapping of the main ones, so `dict(hit)` and `pandas.DataFrame(results)` work.
     """
 
-    _fields = ("id", "title", "path", "page", "line", "cosine", "snippet", "related", "copies")
+    _fields = (
+        *("id", "title", "path", "page", "line", "cosine", "snippet", "related", "copies"),
+        *("date", "author", "section"),
+    )
 
-    def __init__(self, search: Search, ranker: Ranker, passage: int, cosine: float) -> None:
-        self._search, self._ranker, self._passage, self.cosine = search, ranker, passage, cosine
-
-    @property
-    def _row(self) -> int:
-        return self._search.contents.corpus.document_of.item(self._passage)
+    def __init__(self, page: Page, row: int, id: str, passage: int, cosine: float) -> None:
+        self._page, self._row, self._passage = page, row, passage
+        self.id, self.cosine = id, cosine
 
     @cached_property
-    def _snippet(self) -> Snippet:
-        return self._search.snippet(self._passage)
-
-    @property
-    def id(self) -> str:
-        return self._search.contents.corpus.documents.ids[self._row]
-
-    @property
     def title(self) -> str:
-        return self._search.contents.corpus.documents.titles[self._row]
+        """The document's own title, or else its file's name; "" for a record without one."""
+        return self._page.reader.title(self._row)
 
-    @property
+    @cached_property
     def path(self) -> str | None:
-        return self._search.contents.path(self._row)
+        return self._page.reader.path(self._row)
+
+    @cached_property
+    def file_state(self) -> str | None:
+        """Whether its file is "unchanged", "changed" or "gone"; None if it has no file."""
+        return self._page.reader.file_state(self._row)
+
+    @cached_property
+    def date(self) -> str | None:
+        """The document's own date, or else its file's, as YYYY-MM-DD."""
+        return self._page.reader.date(self._row)
+
+    @cached_property
+    def author(self) -> str:
+        """Its author, or a mail's sender."""
+        return self._page.reader.field("author", self._row)
+
+    @cached_property
+    def attachment(self) -> str:
+        """Its own file name, if it is attached to a mail."""
+        return self._page.reader.field("attachment", self._row)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """As many of its matching passages as were asked for, best first."""
+        return self._page.passages(self._row, self._passage, self.cosine)
+
+    @cached_property
+    def more(self) -> int:
+        """How many other passages match."""
+        return self._page.count_others(self._row, self.passages)
 
     @property
     def passage(self) -> int:
         """The best passage's place in `Index.passages(hit.id)`."""
-        return self._passage - self._search.contents.corpus.passage_offsets.item(self._row)
+        return self.passages[0].number
 
     @property
     def page(self) -> int | None:
-        return self._snippet.page
+        return self.passages[0].page
 
     @property
     def line(self) -> int | None:
-        return self._snippet.line
+        return self.passages[0].line
+
+    @property
+    def section(self) -> str:
+        """The heading that the snippet lies under."""
+        return self.passages[0].section
+
+    @property
+    def anchor(self) -> str:
+        """What follows "#" in a link to that section."""
+        return self.passages[0].anchor
 
     @property
     def snippet(self) -> str:
-        return self._snippet.text
+        return self.passages[0].snippet
 
     @property
     def highlights(self) -> list[tuple[int, int]]:
         """The start and end, in `snippet`, of each word that matches."""
-        return self._snippet.highlights
+        return self.passages[0].highlights
 
-    @property
+    @cached_property
     def related(self) -> bool:
-        """Whether the passage has no word of the query, and was found by its meaning alone."""
-        return self.cosine > 0 and not any(self._search.vector.exact_shares(self._passage))
+        """Whether it has no word of the query, and was found by its meaning alone."""
+        search = self._page.search
+        return self.cosine > 0 and not search.having_words[self._row]
 
-    @property
+    @cached_property
     def copies(self) -> list[dict[str, str | None]]:
-        """The id and path of each other document with the same text."""
-        contents, own = self._search.contents, self._row
-        documents = contents.corpus.documents
-        rows = np.flatnonzero(documents.fingerprints == documents.fingerprints[own]).tolist()
-        return [{"id": documents.ids[n], "path": contents.path(n)} for n in rows if n != own]
+        """The id and path of each other document that has the same text and passes the filters."""
+        reader, allowed = self._page.reader, self._page.search.documents
+        rows = [row for row in reader.copies(self._row) if allowed is None or allowed[row]]
+        return [{"id": reader.field("id", row), "path": reader.path(row)} for row in rows]
+
+    @cached_property
+    def thread(self) -> list["Hit"]:
+        """The other mails of its thread that match, best first."""
+        page, reader = self._page, self._page.reader
+        hits = [
+            Hit(page, row, reader.field("id", row), *best) for row, *best in page.thread(self._row)
+        ]
+        for hit in hits:
+            hit.thread = []
+        return hits
+
+    @cached_property
+    def shares(self) -> dict[str, float]:
+        """What `explain` returns."""
+        answer, search = self._page.answer, self._page.search
+        parts = answer.parts(np.array([self._passage]))[0].tolist()
+        blocks = {
+            f"({block})": part for block, part in zip(scoring.BLOCKS, parts, strict=True) if part
+        }
+        if not search.sought.words:
+            return blocks
+        if search.rank == "latent":
+            vectors = search.reader.space(search.space).projection.vectors
+            of_words = (search.latent_parts @ vectors.units(np.array([self._passage]))[0]).tolist()
+        else:
+            of_words = scoring.word_parts(search.index, search.asked, self._passage)
+        for block in ("(latent)",) if search.rank == "latent" else ("(terms)", "(titles)"):
+            blocks.pop(block, None)
+        known = zip(search.sought.words, of_words, search.weights, strict=True)
+        return {str(word): part for word, part, weight in known if weight} | blocks
 
     def explain(self) -> dict[str, float]:
-        """Each query word's share of the cosine, and what feedback from the best results adds."""
-        words = (str(match.word) for match in self._search.vector.matches)
-        shares = dict(zip(words, self._ranker.shares(self._passage), strict=True))
-        if self._ranker.latent is not None and self._ranker.share < 1:
-            shares["(feedback)"] = self.cosine - sum(shares.values())
-        return shares
+        """The parts that add up to the cosine: each query word's, then each other block's."""
+        return dict(self.shares)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its entry among the `results` of `Results.to_dict`."""
+        names = ("highlights", "passage", "anchor", "attachment", "file_state", "more")
+        return {name: getattr(self, name) for name in (*self._fields, *names)} | {
+            "passages": [passage.to_dict() for passage in self.passages],
+            "thread": [hit.to_dict() for hit in self.thread],
+        }
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._fields:
@@ -106,7 +183,7 @@ class Hit(Mapping[str, Any]):
         return f"Hit(id={self.id!r}, title={self.title!r}, cosine={self.cosine:.4f})"
 
 
-class Spread(NamedTuple):
+class CosineStatistics(NamedTuple):
     """The statistics of a list of cosines that Rishel et al. compare. All are 0 for no list."""
 
     returned: int
@@ -116,70 +193,75 @@ class Spread(NamedTuple):
     average: float
 
     @classmethod
-    def of(cls, cosines: Sequence[float]) -> "Spread":
+    def of(cls, cosines: Sequence[float]) -> "CosineStatistics":
         low, high = min(cosines, default=0.0), max(cosines, default=0.0)
         return cls(len(cosines), low, high, high - low, sum(cosines) / max(len(cosines), 1))
 
 
-class Results(list[T], Generic[T]):
+class Results(_Lazy, list[T], Generic[T]):
     """A list of hits or of terms, best first, which also knows how its query was read."""
 
-    def __init__(self, search: Search, items: list[T]) -> None:
+    def __init__(
+        self, search: Search, items: list[T], page: Page | None = None, notes: Sequence[str] = ()
+    ) -> None:
         super().__init__(items)
-        self._search = search
+        self._search, self._page, self._notes = search, page, notes
+        self.query = search.query.text
+        self.space: SpaceName = search.space
 
-    @property
-    def query(self) -> str:
-        return self._search.query.text
+    @classmethod
+    def of(cls, page: Page) -> "Results[Hit]":
+        """The hits on one page of an answer."""
+        return Results(page.search, [Hit(page, *result) for result in page.results()], page)
 
-    @property
-    def space(self) -> SpaceName:
-        return self._search.space
+    @cached_property
+    def total(self) -> int:
+        """How many results there are in all, whatever `top` and `offset` were."""
+        return self._page.answer.total if self._page else len(self)
 
-    @property
+    @cached_property
     def unknown(self) -> list[str]:
         """The query's words that are in no document."""
         return list(map(str, self._search.unknown))
 
     @cached_property
     def suggestions(self) -> dict[str, list[str]]:
-        """For the first few unknown words, their other tags or near spellings."""
-        words = self._search.unknown[:_SUGGESTED_WORDS]
-        return {str(word): suggest(word, self._search.contents) for word in words}
+        """For the first few unknown words, their other tags, or near meanings and spellings."""
+        from lsa_search.search.notes import SUGGESTED_WORDS
+        from lsa_search.search.words import suggest
 
-    @property
+        words = self._search.unknown[:SUGGESTED_WORDS]
+        return {str(word): suggest(word, self._search.reader) for word in words}
+
+    @cached_property
     def notes(self) -> list[str]:
         """What a person should know about how the query was read."""
+        from lsa_search.search.notes import reading_notes
+
         search = self._search
-        notes = [
-            f'"{word}" is in no document.' + (f" Try: {', '.join(others)}" if others else "")
-            for word, others in self.suggestions.items()
-        ]
-        if more := self.unknown[_SUGGESTED_WORDS:]:
-            notes.append(f"Nor are: {', '.join(more[:20])}{', …' * (len(more) > 20)}")
-        if not (self or search.unknown or search.vector.matches or search.query.condition):
-            notes.append('The query has only stop words. Quote them to find a phrase: "to be"')
-        if not self and search.vector.matches and search.vector.latent()[0] is None:
-            notes.append("The factors hold nothing of this query. Try: search --rank hybrid")
+        notes = [*reading_notes(search, self.suggestions), *self._notes]
+        if (
+            not self
+            and search.rank == "latent"
+            and search.weights.any()
+            and not search.latent_parts.any()
+        ):
+            notes.append("The factors hold nothing of this query. The hybrid ranking can find it.")
         return notes
 
     @property
-    def spread(self) -> Spread:
-        return Spread.of([item.cosine for item in self])
+    def spread(self) -> CosineStatistics:
+        """The range and the average of the cosines."""
+        return CosineStatistics.of([item.cosine for item in self])
 
     def ranking(self) -> dict[str, float]:
         """Each document's id, or each term, with its cosine."""
-        return {item.id if isinstance(item, Hit) else item.term: item.cosine for item in self}
+        return {item.term if isinstance(item, tuple) else item.id: item.cosine for item in self}
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        rows = [
-            {**item, "highlights": item.highlights, "passage": item.passage}
-            if isinstance(item, Hit)
-            else item._asdict()
-            for item in self
-        ]
-        facts = ("query", "space", "unknown", "suggestions", "notes")
+        """The object that the command line and the page give as JSON."""
+        rows = [item._asdict() if isinstance(item, tuple) else item.to_dict() for item in self]
+        facts = ("query", "space", "total", "unknown", "suggestions", "notes")
         return {name: getattr(self, name) for name in facts} | {"results": rows}
 
     def __repr__(self) -> str:
@@ -187,9 +269,15 @@ class Results(list[T], Generic[T]):
         return "\n  ".join(lines + list(map(repr, self)))
 
     def _repr_html_(self) -> str:
-        from lsa_search.notebook import results_table
+        from lsa_search.text.markup import Marked, html_table
 
-        return results_table(self)
+        caption = " ".join([f"{self.query} ({self.space} space)", *self.notes])
+        if hits := [item for item in self if isinstance(item, Hit)]:
+            rows = ((h.cosine, h.id, h.title, Marked(h.snippet, h.highlights)) for h in hits)
+            return html_table(caption, ("cosine", "id", "title", "snippet"), rows)
+        return html_table(
+            caption, ("cosine", "term"), (pair[::-1] for pair in self.ranking().items())
+        )
 
 
 class Side(NamedTuple):
@@ -204,7 +292,7 @@ class Comparison(NamedTuple):
     untagged: Side
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `compare --json` prints."""
+        """The object that `compare` gives as JSON."""
         return {
             name: {
                 kind: results.to_dict() | results.spread._asdict()

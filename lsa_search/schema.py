@@ -33,13 +33,14 @@ class Field(NamedTuple):
 
     name: str
     filters: tuple[str, ...] = ()  # the names that a query may put before a colon
-    match: Literal["whole", "words"] = "words"  # what of the value a filter must have
+    # What of a value a filter gives: all of it, some of its words, or their beginnings.
+    match: Literal["whole", "words", "beginnings"] = "words"
     repeats: bool = True  # Many documents share a value, so each is stored once.
 
 
 FIELDS = (
     Field("id", repeats=False),
-    Field("title", ("title", "subject"), repeats=False),
+    Field("title", ("title", "subject"), match="beginnings", repeats=False),
     Field("label", ("label",), match="whole"),
     Field("author", ("from", "author")),
     Field("recipients", ("to",)),

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from os import PathLike
-from typing import Any, Literal, TypedDict
+from typing import Literal, TypedDict
 
-from lsa_search.errors import OptionError
-from lsa_search.text.stop_words import STOP_WORDS
+from lsa_search.errors import OptionError, check_choice, check_range
+from lsa_search.stop_words import STOP_WORDS
 
 Location = str | PathLike[str]
 TagSet = Literal["fine", "coarse", "none"]
@@ -16,14 +15,10 @@ WeightingName = Literal["log-entropy", "tfidf", "scaled-frequency"]
 SpaceName = Literal["untagged", "tagged"]
 SpaceChoice = Literal["auto", "tagged", "untagged"]
 Ranking = Literal["hybrid", "latent", "keyword"]
+Order = Literal["cosine", "newest", "oldest"]
 
 MAX_FACTORS = 2000
-
-
-def check_choice(name: str, value: object, choices: Any) -> None:
-    """Refuse a value that the `Literal` type `choices` does not hold."""
-    if value not in (allowed := choices.__args__):
-        raise OptionError(f"{name} is one of {', '.join(allowed)}, not {value!r}.")
+_STOP_LISTS = {"english": STOP_WORDS, "none": ()}
 
 
 class Options(TypedDict, total=False):
@@ -65,20 +60,24 @@ class Settings:
     ocr: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(self.stop_words, str):
+            if self.stop_words not in _STOP_LISTS:
+                raise OptionError(
+                    f'stop_words is a list of words, "english" or "none", not {self.stop_words!r}.'
+                )
+            object.__setattr__(self, "stop_words", _STOP_LISTS[self.stop_words])
         for name in ("stop_words", "include", "exclude"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         check_choice("tags", self.tags, TagSet)
         check_choice("tagger", self.tagger, TaggerName)
         check_choice("weighting", self.weighting, WeightingName)
-        if self.factors is not None and not 1 <= self.factors <= MAX_FACTORS:
-            raise OptionError(f"factors is from 1 to {MAX_FACTORS}, not {self.factors}.")
-        if self.passage_words is not None and self.passage_words < 0:
-            raise OptionError(f"passage_words is 0 or more, not {self.passage_words}.")
+        check_range(1, MAX_FACTORS, factors=self.factors)
+        check_range(0, passage_words=self.passage_words)
         if self.model and self.tagger != "flair":
-            raise OptionError("Only the flair tagger takes a model: add --tagger flair.")
+            raise OptionError("Only the flair tagger takes a model.")
         if self.resolve_pronouns and self.tags == "none":
-            raise OptionError("Resolving pronouns needs tags: leave out --tags none.")
+            raise OptionError("Resolving pronouns needs tags, but tags is none.")
 
     @property
     def spaces(self) -> dict[SpaceName, TagSet]:
@@ -86,10 +85,3 @@ class Settings:
         if self.tags == "none":
             return {"untagged": "none"}
         return {"untagged": "none", "tagged": self.tags}
-
-    @cached_property
-    def stop_list(self) -> frozenset[str]:
-        """The spellings of the stop words."""
-        from lsa_search.text.words import fold
-
-        return frozenset(fold(self.stop_words))

@@ -25,7 +25,7 @@ def fitted():
 
 @pytest.mark.parametrize("tags", ["fine", "coarse", "none"])
 def test_it_gives_the_vectors_of_a_build(tags):
-    contents = Index.from_texts(TEXTS, tags=tags, passage_words=0).contents
+    contents = Index.from_texts(TEXTS, tags=tags, passage_words=0).reader
     stored = contents.space("untagged" if tags == "none" else "tagged").projection.vectors
     assert np.allclose(LsaVectorizer(tags=tags).fit_transform(TEXTS), stored.rows(), atol=1e-3)
 

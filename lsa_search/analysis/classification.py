@@ -40,7 +40,7 @@ def classify(
     """The category of each text (a `str`), `Document`, or document of a `Path`."""
     check_choice("method", method, Method)
     check_at_least(1, top=top)
-    contents, tag_set = index.contents, tag_set_of(method)
+    contents, tag_set = index.reader, tag_set_of(method)
     if tag_set != "none":
         contents.space("tagged")
     names, rows, categories, _ = labelled(contents)

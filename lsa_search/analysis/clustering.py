@@ -14,10 +14,10 @@ from lsa_search.analysis.vectors import (
     passage_shares,
     weighted_matrix,
 )
-from lsa_search.contents import Contents
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
-from lsa_search.query.vocabulary import name_terms
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.vocabulary import name_terms
 from lsa_search.settings import SpaceName, check_choice
 from lsa_search.space.space import NOISE
 from lsa_search.text.words import find_keys
@@ -70,7 +70,7 @@ def topics(
         clusters = min(_DEFAULT_CLUSTERS, round(sqrt(len(index) / 2)))
     if clusters > MAX_CLUSTERS:
         raise OptionError(f"clusters is at most {MAX_CLUSTERS}, not {clusters:,}.")
-    contents = index.contents
+    contents = index.reader
     described = _factors(contents, space, factors, terms)
     groups = _clusters(contents, space, clusters, terms, seed) if clusters else []
     left = len(index) - sum(group.size for group in groups) if clusters else 0
@@ -78,7 +78,7 @@ def topics(
 
 
 def _strongest(
-    contents: Contents, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
+    contents: IndexReader, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
 ) -> dict[str, float]:
     """The terms with the largest positive weights."""
     places = np.flatnonzero(weights > _FAINT * abs(weights).max(initial=0))
@@ -87,7 +87,7 @@ def _strongest(
     return dict(zip(names, weights[places].tolist(), strict=True))
 
 
-def _factors(contents: Contents, name: SpaceName, count: int, top: int) -> list[Factor]:
+def _factors(contents: IndexReader, name: SpaceName, count: int, top: int) -> list[Factor]:
     space = contents.space(name)
     present = find_keys(space.counts.keys, space.factors.keys) >= 0  # Updates remove terms.
     strongest = partial(_strongest, contents, name, space.factors.keys[present], top=top)
@@ -100,7 +100,7 @@ def _factors(contents: Contents, name: SpaceName, count: int, top: int) -> list[
 
 
 def _clusters(
-    contents: Contents, name: SpaceName, count: int, top: int, seed: int
+    contents: IndexReader, name: SpaceName, count: int, top: int, seed: int
 ) -> list[Cluster]:
     corpus, space = contents.corpus, contents.space(name)
     vectors = document_vectors(corpus, space)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lsa_search.analysis.report import Report, check_at_least
-from lsa_search.contents import Contents
 from lsa_search.errors import QueryError
 from lsa_search.index import Index
-from lsa_search.query.search import Search, run_searches
-from lsa_search.query.snippets import make_snippet
-from lsa_search.query.syntax import Query, Word, parse
-from lsa_search.query.vocabulary import Use, name_terms, nearest_terms, suggest, uses_of
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.search import Search, run_searches
+from lsa_search.search.snippets import make_snippet
+from lsa_search.search.syntax import Query, Word, parse
+from lsa_search.search.vocabulary import Use, name_terms, nearest_terms, suggest, uses_of
 
 _SPARE_HITS = 10  # The best hits may have the word in their titles only.
 
@@ -44,7 +44,7 @@ class Senses(Report):
 def senses(index: Index, word: str, *, terms: int = 8, lines: int = 3) -> Senses:
     """Each tag of a word's stem, with its count, `terms` nearest terms and `lines` contexts."""
     check_at_least(0, terms=terms, lines=lines)
-    contents, words = index.contents, parse(word, literal=True).words
+    contents, words = index.reader, parse(word, literal=True).words
     if len(words) != 1:
         found = ", ".join(map(str, words[:5])) or "none"
         raise QueryError(f'Give one word. The words of "{word[:60]}" are: {found}.')
@@ -54,7 +54,7 @@ def senses(index: Index, word: str, *, terms: int = 8, lines: int = 3) -> Senses
     return Senses(bare.spelling, [_sense(use, contents, terms, lines) for use in uses], notes)
 
 
-def _why_absent(word: Word, contents: Contents) -> str:
+def _why_absent(word: Word, contents: IndexReader) -> str:
     if word.spelling in contents.settings.stop_list:
         return f'"{word}" is a stop word, so the index does not count it.'
     others = suggest(word, contents)
@@ -62,7 +62,7 @@ def _why_absent(word: Word, contents: Contents) -> str:
     return f'"{word}" is in no document, or only as a function word.{advice}'
 
 
-def _sense(use: Use, contents: Contents, terms: int, lines: int) -> Sense:
+def _sense(use: Use, contents: IndexReader, terms: int, lines: int) -> Sense:
     spelling, _, suffix = use.term.rpartition("_")  # The parser reads no tags such as "$".
     query = Query(use.term, [Word(spelling, suffix)])
     search, ranker = next(run_searches(contents, [query], lines + _SPARE_HITS, "keyword", "tagged"))
@@ -72,7 +72,7 @@ def _sense(use: Use, contents: Contents, terms: int, lines: int) -> Sense:
 
 def _contexts(search: Search, passages: Iterable[int]) -> list[Context]:
     """Snippets leave titles out. Those that need theirs to show the word go last."""
-    corpus = search.contents.corpus
+    corpus = search.reader.corpus
     untitled = replace(corpus.passages, title_tokens=np.zeros_like(corpus.passages.title_tokens))
     with_titles = replace(corpus, passages=untitled)
     in_text: list[Context] = []
@@ -89,5 +89,5 @@ def _contexts(search: Search, passages: Iterable[int]) -> list[Context]:
 
 def _neighbours(search: Search, top: int) -> dict[str, float]:
     keys, cosines = nearest_terms(search.vector, top + 1)
-    pairs = zip(name_terms(keys, search.contents, "tagged"), cosines, strict=True)
+    pairs = zip(name_terms(keys, search.reader, "tagged"), cosines, strict=True)
     return dict([pair for pair in pairs if pair[0] != search.query.text][:top])

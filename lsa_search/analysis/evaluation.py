@@ -40,8 +40,8 @@ def evaluate(
     """
     check_at_least(1, train=train, splits=splits)
     check_at_least(0, seed=seed)
-    corpus, settings = index.contents.corpus, index.settings
-    names, rows, categories, copies = labelled(index.contents)
+    corpus, settings = index.reader.corpus, index.settings
+    names, rows, categories, copies = labelled(index.reader)
     sizes = np.bincount(categories)
     quotas = np.minimum(train, sizes - 1) if train else np.minimum(TRAINING, sizes // 2)
     quotas = np.maximum(quotas, 1)

@@ -63,9 +63,9 @@ def importance(
     check_at_least(0, seed=seed)
     if min(sample, len(index)) > MAX_SAMPLE:
         raise OptionError(f"sample is at most {MAX_SAMPLE:,}, not {sample:,}.")
-    index.contents.space("tagged")
+    index.reader.space("tagged")
     rows = np.flatnonzero(sample_mask(len(index), sample, seed))
-    classes = measure_classes(count_stored(index.contents.corpus, rows, "coarse"), formula)
+    classes = measure_classes(count_stored(index.reader.corpus, rows, "coarse"), formula)
     values = {name: measured.information for name, measured in classes.items()}
     return Importance(values, classes, formula, len(index), len(rows), len(rows) < len(index), seed)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.contents import Contents
 from lsa_search.errors import QueryError
+from lsa_search.reader.index_reader import IndexReader
 
 
 class Labelled(NamedTuple):
@@ -17,7 +17,7 @@ class Labelled(NamedTuple):
     copies: int  # labelled documents that were left out, as they repeat an earlier one
 
 
-def labelled(contents: Contents) -> Labelled:
+def labelled(contents: IndexReader) -> Labelled:
     documents = contents.corpus.documents
     labels = documents.labels.tolist()
     labels = labels if any(labels) else _subfolders(contents)
@@ -33,7 +33,7 @@ def labelled(contents: Contents) -> Labelled:
     return Labelled(names.tolist(), rows, categories, len(having) - len(rows))
 
 
-def _subfolders(contents: Contents) -> list[str]:
+def _subfolders(contents: IndexReader) -> list[str]:
     """Each document's folder at the first depth where folders differ; "" if it lies above."""
     documents, files = contents.corpus.documents, contents.files
     paths = files.paths.tolist() or documents.ids.tolist()

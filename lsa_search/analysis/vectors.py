@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of
-from lsa_search.corpus.corpus import Corpus
+from lsa_search.reader.corpus import Corpus
 from lsa_search.schema import Document
 from lsa_search.settings import Settings, TagSet
 from lsa_search.space.counts import Counts

@@ -7,7 +7,7 @@ from whoosh import analysis, fields, query, scoring
 from whoosh.filedb.filestore import FileStorage
 
 from lsa_search.schema import Document
-from lsa_search.text.stop_words import STOP_WORDS
+from lsa_search.stop_words import STOP_WORDS
 
 
 class WhooshBaseline:

@@ -10,10 +10,10 @@ import numpy as np
 from lsa_search.benchmark.duration import forewarn
 from lsa_search.errors import OptionError, QueryError
 from lsa_search.index import Index
-from lsa_search.query.lookup import look_up
-from lsa_search.query.syntax import read_words
-from lsa_search.query.vocabulary import name_terms
-from lsa_search.results import Side, Spread
+from lsa_search.results import CosineStatistics, Side
+from lsa_search.search.lookup import look_up
+from lsa_search.search.syntax import read_words
+from lsa_search.search.vocabulary import name_terms
 from lsa_search.text.tags import CLASS_OF, TAGS
 from lsa_search.text.words import NO_WORD, WORD_MASK, tags_of
 
@@ -37,7 +37,7 @@ class Listed:
     def statistics(self) -> dict[str, float]:
         """The STATISTICS. As in the paper, only one of them leaves out the query's own terms."""
         others = (cosine for name, cosine in self.results.items() if name not in self.own)
-        found = Spread.of(list(self.results.values()))._asdict()
+        found = CosineStatistics.of(list(self.results.values()))._asdict()
         found["maximum_without_query"] = max(others, default=0.0)
         return {name: found[name] for name in STATISTICS}
 
@@ -90,8 +90,8 @@ class CosineResult:
 
 def ambiguous_words(index: Index, count: int = 10) -> list[str]:
     """The words whose second commonest word class occurs most often, one for each stem."""
-    index.contents.space("tagged")
-    lexicon = index.contents.corpus.lexicon
+    index.reader.space("tagged")
+    lexicon = index.reader.corpus.lexicon
     terms = lexicon.terms(index.settings.tags)
     classes = _CLASS_OF_CODE[tags_of(terms)]
     spelled_out = np.diff(lexicon.spellings.offsets) > 3  # three bytes and the terminator
@@ -129,7 +129,7 @@ def measure_cosines(
 
 
 def _listed_terms(index: Index, side: Side) -> Listed:
-    contents, found = index.contents, side.terms
+    contents, found = index.reader, side.terms
     matches, _ = look_up(read_words(found.query), contents, found.space)
     keys = contents.space(found.space).counts.keys[[t for match in matches for t in match.terms]]
     return Listed(found.query, found.ranking(), frozenset(name_terms(keys, contents, found.space)))

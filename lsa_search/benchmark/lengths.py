@@ -101,13 +101,13 @@ def _read_labelled(
         'Put each label\'s files in a subfolder, or give records a "label" field.'
     )
     try:
-        names, rows, classes, copies = labelled(index.contents)
+        names, rows, classes, copies = labelled(index.reader)
     except QueryError:
         raise too_few from None
     chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:sample])
     shared = np.bincount(classes[chosen])[classes[chosen]] > 1
     left_out = {
-        "they cannot be read": len(index.contents.skipped),
+        "they cannot be read": len(index.reader.skipped),
         "they have no label": len(index) - len(rows) - copies,
         "they are copies": copies,
         f"they are not in the sample of {sample:,}, drawn with seed {seed}": len(rows)
@@ -117,7 +117,7 @@ def _read_labelled(
     rows, classes = rows[chosen[shared]].tolist(), classes[chosen[shared]].tolist()
     if len(set(classes)) < 2:
         raise too_few
-    corpus = index.contents.corpus
+    corpus = index.reader.corpus
     documents = [  # A document's one passage begins with its title.
         Document(corpus.documents.ids[row], corpus.passage_texts(row)[0], label=names[each])
         for row, each in zip(rows, classes, strict=True)
@@ -148,8 +148,8 @@ def score_neighbours(index: Index, space: SpaceName, classes: np.ndarray) -> dic
 
     A text as a query has its own passage's vector, so one product stands for all the searches.
     """
-    vectors = index.contents.space(space).projection.vectors
-    fingerprints = index.contents.corpus.documents.fingerprints
+    vectors = index.reader.space(space).projection.vectors
+    fingerprints = index.reader.corpus.documents.fingerprints
     rows = []
     for queries in np.array_split(np.arange(len(classes)), len(classes) // 256 + 1):
         cosines = vectors.cosines(vectors.units(queries))

@@ -112,7 +112,7 @@ def measure_retrieval(
 
     build = partial(Index.build, collection.corpus, progress=progress)
     fine, fine_seconds = _timed(partial(build, **options))
-    corpus, info = fine.contents.corpus, fine.info()
+    corpus, info = fine.reader.corpus, fine.info()
     notes = [*collection.notes, *collection.check_documents(corpus.documents.ids.tolist())]
     notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
     shared = fine, fine_seconds
@@ -174,7 +174,7 @@ class Trial:
         """Whoosh, given the documents as `index` read them."""
         from lsa_search.benchmark.baseline import WhooshBaseline
 
-        documents = map(index.contents.corpus.document, range(len(index)))
+        documents = map(index.reader.corpus.document, range(len(index)))
         with TemporaryDirectory(prefix="lsa-search-") as folder:
             whoosh, seconds = _timed(partial(WhooshBaseline, documents, folder))
             return self._score(BASELINE, whoosh.rankings(self._texts["untagged"], DEPTH), seconds)
@@ -206,7 +206,7 @@ def _sweep(
 
 
 def _factors(index: Index) -> int:
-    return max(len(space.factors.singular_values) for space in index.contents.spaces.values())
+    return max(len(space.factors.singular_values) for space in index.reader.spaces.values())
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
+from lsa_search.building.counting import count_terms
 from lsa_search.building.pipeline import Build, Progress, check_replaceable, listing_of
-from lsa_search.building.shards import Shard, count_terms
+from lsa_search.building.shards import Shard, first_names
 from lsa_search.building.workers import start_workers
-from lsa_search.contents import Contents
 from lsa_search.errors import OptionError
+from lsa_search.reader.index_reader import IndexReader
 from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Settings
 from lsa_search.sources.listing import list_files
@@ -48,20 +49,22 @@ def build(
         return job.commit(sources, listing)
 
 
-def recount(contents: Contents, options: Options, progress: Progress) -> Stored:
+def recount(reader: IndexReader, options: Options, progress: Progress) -> Stored:
     """An index in memory with the same tokens and tags, but other spaces."""
     if fixed := options.keys() - {"tags", "factors", "weighting", "resolve_pronouns"}:
         raise OptionError(f"Changing {', '.join(sorted(fixed))} takes a new build.")
-    settings = dataclasses.replace(contents.settings, **options)
-    if settings.tags != "none" and not contents.corpus.lexicon.tags.any():
-        raise OptionError("This index has no tags. Build it again without --tags none.")
-    listing = listing_of(contents)
+    settings = dataclasses.replace(reader.settings, **options)
+    if settings.tags != "none" and not reader.corpus.lexicon.tags.any():
+        raise OptionError("This index has no tags. Build it again with fine or coarse tags.")
+    listing = listing_of(reader)
     with writing(None) as draft, start_workers(None, None) as pool:
         job = Build(settings, draft, pool, progress)
-        job.merger.add(Shard(contents.corpus, count_terms(contents.corpus, settings)))
+        corpus, files = reader.corpus, dict(enumerate(reader.files.names.tolist()))
+        names = first_names(corpus.documents.files.tolist(), files)
+        job.merger.add(Shard(corpus, count_terms(corpus, names, settings)))
         job.store_corpus(listing)
         job.factor()
-        return job.commit(contents.stored.about["sources"], listing)
+        return job.commit(reader.stored.about["sources"], listing)
 
 
 def _paths_or_documents(source: Source) -> tuple[list[str], Iterator[Document]]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from lsa_search.building.workers import in_order
 from lsa_search.errors import LsaSearchError
-from lsa_search.space.products import Gram, deal, gram_product
+from lsa_search.space.products import Gram, gram_product, partition
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def connect(address: str) -> Iterator["Cluster"]:
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError
     except ImportError as error:
-        raise LsaSearchError(f'--scheduler needs Dask ({error}): pip install ".[dask]"') from None
+        raise LsaSearchError(f'A scheduler needs Dask ({error}): pip install ".[dask]"') from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -65,10 +65,10 @@ class Cluster:
         """Send each block once. It stays on its worker, and only the thin bases travel."""
         # Tasks, not scattered data: the scheduler can send a task again when its worker dies.
         placed = [self._submit(_Call(_identity, block)) for block in blocks]
-        hands = deal(placed, self.count)
+        shares = partition(placed, self.count)
 
         def product(basis: np.ndarray) -> np.ndarray:
-            parts = [self._submit(gram_product, hand, basis) for hand in hands]
+            parts = [self._submit(gram_product, share, basis) for share in shares]
             return reduce(np.add, self._client.gather(parts)).copy()
 
         yield product

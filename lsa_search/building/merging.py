@@ -1,15 +1,16 @@
 """The merge step: joins shards into one corpus. Text and tokens go straight to the draft."""
 
 from collections import defaultdict
-from dataclasses import replace
 from itertools import count
 
+from lsa_search.arrays.columns import Strings
+from lsa_search.building.growing import GrowingLexicon
 from lsa_search.building.shards import Shard
-from lsa_search.corpus.columns import Strings
-from lsa_search.corpus.corpus import Documents, Passages
-from lsa_search.corpus.growing import GrowingLexicon
-from lsa_search.corpus.texts import Blocks
-from lsa_search.settings import SpaceName
+from lsa_search.reader.corpus import Documents, Passages, Sections
+from lsa_search.reader.fields import Fields
+from lsa_search.reader.lexicon import StemIndex
+from lsa_search.reader.relations import Relations
+from lsa_search.reader.texts import Blocks
 from lsa_search.sources.listing import Skipped
 from lsa_search.space.counts import Counts
 from lsa_search.store.tables import flatten
@@ -20,9 +21,11 @@ class Merger:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._documents: list[Documents] = []
+        self._fields: list[Fields] = []
+        self._sections: list[Sections] = []
         self._passages: list[Passages] = []
         self._blocks: list[Blocks] = []
-        self._counts: dict[SpaceName, list[Counts]] = defaultdict(list)
+        self._counts: dict[str, list[Counts]] = defaultdict(list)
         self._lexicon = GrowingLexicon()
         self.skipped: list[Skipped] = []
         self.documents = self.passages = 0
@@ -33,6 +36,8 @@ class Merger:
         self._draft.append("text", corpus.texts.data)
         self._blocks.append(corpus.texts.blocks)
         self._documents.append(corpus.documents)
+        self._fields.append(corpus.fields)
+        self._sections.append(corpus.sections)
         self._passages.append(corpus.passages)
         for name, counts in shard.counts.items():
             self._counts[name].append(counts)
@@ -42,31 +47,44 @@ class Merger:
 
     @property
     def has_terms(self) -> bool:
-        spaces = self._counts.values()
+        spaces = [parts for name, parts in self._counts.items() if name.endswith(".counts")]
         return bool(spaces) and all(any(len(part.keys) for part in parts) for parts in spaces)
 
     def finish_corpus(self) -> None:
-        documents = Documents.join(self._documents)
-        ids = _distinct(documents.ids)
-        self._draft.put("documents", flatten(replace(documents, ids=ids)))
-        self._draft.put("passages", flatten(Passages.join(self._passages)))
-        self._draft.put("blocks", flatten(Blocks.join(self._blocks)))
-        self._draft.put("lexicon", flatten(self._lexicon.whole()))
+        """Store every table but the counts of the spaces."""
+        documents, fields = Documents.join(self._documents), Fields.join(self._fields)
+        fields["id"] = _distinct(fields["id"].tolist())
+        lexicon = self._lexicon.whole()
+        tables = {
+            "documents": documents,
+            "relations": Relations.of(documents.fingerprints, fields["thread"].tolist()),
+            "passages": Passages.join(self._passages),
+            "sections": Sections.join(self._sections),
+            "blocks": Blocks.join(self._blocks),
+            "lexicon": lexicon,
+            "stems": StemIndex.of(lexicon),
+        }
+        for name, table in tables.items():
+            self._draft.put(name, flatten(table))
+        self._draft.put("fields", fields.flatten())
+        for name in [name for name in self._counts if not name.endswith(".counts")]:
+            self.finish_counts(name)
         self._documents.clear()
+        self._fields.clear()
         self._lexicon = GrowingLexicon()
 
-    def finish_counts(self, space: SpaceName) -> Counts:
-        counts = Counts.join(self._counts.pop(space))
-        self._draft.put(f"{space}.counts", flatten(counts))
+    def finish_counts(self, table: str) -> Counts:
+        """Join and store one table of counts."""
+        counts = Counts.join(self._counts.pop(table))
+        self._draft.put(table, flatten(counts))
         return counts
 
 
-def _distinct(column: Strings) -> Strings:
+def _distinct(ids: list[str]) -> Strings:
     """The same ids, but the second "a" becomes "a#2"."""
-    ids = column.tolist()
     taken = set(ids)
     if len(taken) == len(ids):
-        return column
+        return Strings.of(ids)
     numbers: dict[str, count[int]] = {}
     for row, name in enumerate(ids):
         if name in numbers:

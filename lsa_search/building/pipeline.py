@@ -11,25 +11,37 @@ from typing import Any
 
 import numpy as np
 
+from lsa_search.arrays.columns import Strings
 from lsa_search.building.merging import Merger
 from lsa_search.building.shards import Shard, make_shard
 from lsa_search.building.workers import LocalWorkers, Workers, cores
-from lsa_search.contents import Contents, Faults, Files
-from lsa_search.corpus.columns import Strings
 from lsa_search.errors import SourceError, StoreError
+from lsa_search.reader.corpus import Passages
+from lsa_search.reader.files import Faults, Files
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.lexicon import Lexicon, StemIndex
 from lsa_search.schema import Document
 from lsa_search.settings import Settings, SpaceName
 from lsa_search.sources.batches import ReadOptions, plan_batches
 from lsa_search.sources.listing import Listing, Skipped, SourceFile
+from lsa_search.space.counts import Counts
+from lsa_search.space.english import EnglishSpace
 from lsa_search.space.weighting import WEIGHTINGS
 from lsa_search.store.reading import MANIFEST, Stored, read_manifest
-from lsa_search.store.tables import flatten
+from lsa_search.store.tables import flatten, restore
 from lsa_search.store.writing import Draft
+from lsa_search.text.english import load_english
+from lsa_search.text.stems import stems_of
+from lsa_search.text.words import find_keys, keys_of
 
 Progress = Callable[[str, float, float], None]  # the step, how much is done, and of how much
 
 # Large shards repeat less work on distinct words; small ones take less memory and share better.
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 4 << 20
+
+
+def quiet(step: str, done: float, total: float) -> None:
+    """Shows no progress."""
 
 
 @dataclass
@@ -86,8 +98,13 @@ class Build:
         self.draft.put("skipped", flatten(faults))
 
     def factor(self) -> None:
+        """Make both spaces, and the passages' general-English vectors."""
         for name in self.settings.spaces:
             self._factor_space(name)
+        counts = restore(Counts, self.draft.get("untagged.counts"))
+        workers = min(self.workers.count, cores())
+        english = EnglishSpace.of(counts, self.english_rows(counts), load_english(), workers)
+        self.draft.put("english", flatten(english))
 
     def _factor_space(self, name: SpaceName) -> None:
         """Weight a space's matrix, truncate its SVD, and project its passages."""
@@ -95,14 +112,30 @@ class Build:
 
         self.progress(f"Factoring the {name} matrix", 0, 0)
         space = fit(
-            self.merger.finish_counts(name),
+            self.merger.finish_counts(f"{name}.counts"),
             WEIGHTINGS[self.settings.weighting],
             self.settings.factors,
+            prose=self.prose,
             workers=min(self.workers.count, cores()),
             gram=self.workers.gram,
         )
         self.draft.put(f"{name}.factors", flatten(space.factors))
         self.draft.put(f"{name}.projection", flatten(space.projection))
+
+    @property
+    def prose(self) -> np.ndarray:
+        """A mask of the stored passages that shape the factors."""
+        return restore(Passages, self.draft.get("passages")).prose
+
+    def english_rows(self, counts: Counts) -> np.ndarray:
+        """Each untagged term's row among the general-English vectors, or -1."""
+        keys = counts.keys
+        if not self.settings.stem:  # The vectors are of stems all the same.
+            stems = restore(StemIndex, self.draft.get("stems"))
+            uses = stems.uses[stems.offsets[find_keys(stems.keys, keys)]]
+            spellings = restore(Lexicon, self.draft.get("lexicon")).spellings.take(uses)
+            keys = keys_of(stems_of(spellings))
+        return find_keys(load_english().keys, keys)
 
     def commit(self, sources: list[str], listing: Listing, **facts: Any) -> Stored:
         self.progress("Storing", 0, 0)
@@ -117,15 +150,15 @@ class Build:
         return self.draft.commit(about | facts)
 
 
-def listing_of(contents: Contents) -> Listing:
+def listing_of(reader: IndexReader) -> Listing:
     """The sources as they were listed. Faults that were found by reading are no part of it."""
-    files, paths = contents.files, contents.files.paths.tolist()
+    files, paths = reader.files, reader.files.paths.tolist()
     numbers = files.sizes.tolist(), files.modified.tolist(), files.changed.tolist()
     listed = set(paths)
     return Listing(
         list(map(SourceFile, paths, files.names.tolist(), *numbers)),
-        [Skipped(path, why) for path, why in contents.skipped.tolist() if path not in listed],
-        contents.stored.about["unsupported"],
+        [Skipped(path, why) for path, why in reader.skipped.tolist() if path not in listed],
+        reader.stored.about["unsupported"],
     )
 
 

@@ -13,14 +13,15 @@ import numpy as np
 from lsa_search.building.pipeline import Build, Progress, listing_of
 from lsa_search.building.shards import Shard
 from lsa_search.building.workers import start_workers
-from lsa_search.contents import Contents
 from lsa_search.errors import SourceError, TaggerError
+from lsa_search.reader.index_reader import IndexReader
 from lsa_search.settings import SpaceName
 from lsa_search.sources.listing import Listing, Skipped, SourceFile, list_files
 from lsa_search.space.folding import fold_in
 from lsa_search.store.reading import Stored, open_stored, verify
 from lsa_search.store.tables import flatten
 from lsa_search.store.writing import writing
+from lsa_search.text.english import load_english
 
 # The SVD is computed again once this share of its passages has been added, changed or removed.
 REFACTOR_SHARE = 0.1
@@ -36,7 +37,7 @@ class Changes(NamedTuple):
 
 
 def update(
-    old: Contents,
+    old: IndexReader,
     folder: Path | None,
     *,
     model: str | None,
@@ -44,11 +45,11 @@ def update(
     progress: Progress,
 ) -> tuple[Stored, Changes]:
     with writing(folder) as draft, start_workers(workers, None) as pool:
-        old = Contents(open_stored(folder)) if folder else old  # It may have changed meanwhile.
+        old = IndexReader(open_stored(folder)) if folder else old  # It may have changed meanwhile.
         about, before = old.stored.about, listing_of(old)
         now = _list_again(old, before)
         unchanged, fresh, changes = _compare(before.files, now.files)
-        if not any(changes) and now[1:] == before[1:]:
+        if not any(changes) and now[1:3] == before[1:3]:
             return old.stored, changes
         if old.settings.model and not model and fresh:
             raise TaggerError(
@@ -76,7 +77,7 @@ def update(
         return job.commit(about["sources"], listing, changed_passages=drift, **earlier), changes
 
 
-def _list_again(old: Contents, before: Listing) -> Listing:
+def _list_again(old: IndexReader, before: Listing) -> Listing:
     sources = old.stored.about["sources"]
     if not sources:
         raise SourceError("This index was built from Python objects, so it has no files to read.")
@@ -106,14 +107,14 @@ def _compare(
     return unchanged, fresh, Changes(len(unmatched), len(changed), removed, refactored=False)
 
 
-def _carry_over(job: Build, old: Contents, unchanged: np.ndarray) -> np.ndarray:
+def _carry_over(job: Build, old: IndexReader, unchanged: np.ndarray) -> np.ndarray:
     """Start with the documents of the unchanged files. Returns a mask of their passages."""
     documents = unchanged[old.corpus.documents.files]
     passages = documents[old.corpus.document_of]
     with ThreadPoolExecutor() as threads:
-        selected = threads.map(lambda space: space.counts.select(passages), old.spaces.values())
+        selected = threads.map(lambda counts: counts.select(passages), old.postings.values())
         corpus = old.corpus.select(documents)
-        counts = dict(zip(old.spaces, selected, strict=True))
+        counts = dict(zip(old.postings, selected, strict=True))
     rows = (np.cumsum(unchanged, dtype=np.int32) - 1)[corpus.documents.files]
     corpus = replace(corpus, documents=replace(corpus.documents, files=rows))
     paths = set(old.files.paths.select(unchanged).tolist())
@@ -122,7 +123,14 @@ def _carry_over(job: Build, old: Contents, unchanged: np.ndarray) -> np.ndarray:
     return passages
 
 
-def _fold_in(job: Build, name: SpaceName, old: Contents, kept: np.ndarray) -> None:
-    space = fold_in(job.merger.finish_counts(name), old.spaces[name], kept)
-    job.draft.carry(f"{name}.factors", old.stored)
+def _fold_in(job: Build, name: SpaceName, old: IndexReader, kept: np.ndarray) -> None:
+    counts, before = job.merger.finish_counts(f"{name}.counts"), old.spaces[name]
+    space = fold_in(counts, before, kept, job.prose)
+    if len(space.factors.keys) == len(before.factors.keys):
+        job.draft.carry(f"{name}.factors", old.stored)
+    else:  # Even the hashes of a deleted file's words must go.
+        job.draft.put(f"{name}.factors", flatten(space.factors))
+    if name == "untagged":
+        english = old.english.updated(counts, job.english_rows(counts), load_english(), kept)
+        job.draft.put("english", flatten(english))
     job.draft.put(f"{name}.projection", flatten(space.projection))

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import math
 import os
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 
 from lsa_search import __version__
+from lsa_search.arrays import compiling
 from lsa_search.cli.output import note
 from lsa_search.errors import LsaSearchError, OptionError
 
@@ -18,7 +20,7 @@ COMMANDS = {
     "demo": ("demo", "Search"),
     "build": ("indexing", "Search"),
     "search": ("searching", "Search"),
-    "terms": ("searching", "Search"),
+    "terms": ("terms", "Search"),
     "compare": ("searching", "Search"),
     "serve": ("serving", "Search"),
     "update": ("indexing", "Keep an index"),
@@ -73,13 +75,17 @@ def main() -> None:
     command = sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # On Windows, redirected output would get the locale's code page.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     if command in ("search", "terms", "compare") and "--queries" not in sys.argv:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads would not repay their start.
+    if command not in ("serve", "benchmark") and "--queries" not in sys.argv:
+        compiling.PATIENCE = math.inf  # Nor would compiling the kernels of a search.
     gc.set_threshold(100_000)  # The work makes many objects, and hardly any cycles.
     try:
         try:
-            make_app(command)(prog_name="lsa-search")
+            make_app(command)(prog_name="lsa-search", windows_expand_args=False)
         finally:
             gc.freeze()  # Spares the collections that Python runs as it exits.
             sys.stdout.flush()

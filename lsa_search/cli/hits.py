@@ -6,8 +6,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from lsa_search.cli.output import Cell, heading, in_colour, on_terminal, safe, styled, table
-from lsa_search.query.snippets import split_at_highlights
 from lsa_search.results import Comparison, Hit, Results
+from lsa_search.text.markup import split_at_highlights
 
 _INDENT = " " * 11
 _COPIES_SHOWN = 3

@@ -18,12 +18,12 @@ from lsa_search.cli.options import (
 from lsa_search.cli.output import counted, heading, note, print_json, progress_bar, safe, table
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
-from lsa_search.info import Info
+from lsa_search.reader.info import Info
 from lsa_search.settings import MAX_FACTORS, TaggerName, TagSet, WeightingName
 from lsa_search.sources.decoding import read_text
 from lsa_search.sources.listing import read_file_list
+from lsa_search.stop_words import STOP_WORDS
 from lsa_search.store.names import HOME, folder_of, name_after
-from lsa_search.text.stop_words import STOP_WORDS
 
 _SKIPPED_SHOWN = 10
 
@@ -183,7 +183,7 @@ def verify(index: IndexOption = None, as_json: JsonFlag = False) -> None:
     """
     with opened(index) as found:
         found.verify()
-    files = len(found.contents.stored.files)
+    files = len(found.reader.stored.files)
     if as_json:
         print_json({"index": str(found.folder), "files": files, "whole": True})
     else:

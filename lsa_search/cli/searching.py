@@ -1,4 +1,4 @@
-"""The commands that ask an index: search, terms and compare."""
+"""The commands that ask an index: search and compare."""
 
 import os
 import sys
@@ -9,10 +9,9 @@ import typer
 
 from lsa_search.cli.hits import print_comparison, print_hits
 from lsa_search.cli.options import IndexOption, JsonFlag, TopOption, name_of, opened
-from lsa_search.cli.output import counted, heading, note, print_json, table
+from lsa_search.cli.output import counted, heading, note, print_json
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
-from lsa_search.query.vocabulary import Term
 from lsa_search.results import Hit, Results
 from lsa_search.settings import Ranking, SpaceChoice
 
@@ -49,7 +48,7 @@ def search(
 
     Example: lsa-search search china_nnp trade -porcelain
     """
-    text = _joined(query or [])
+    text = joined(query or [])
     if (query is not None) + (like is not None) + (queries is not None) != 1:
         raise OptionError(
             "Give one of: a query, --like or --queries. See: lsa-search search --help"
@@ -68,33 +67,8 @@ def search(
             for row, hit in zip(report["results"], hits if explain else (), strict=False):
                 row["explain"] = hit.explain()
             return print_json(report)
-        _introduce(found, hits, "document", f"{rank} ranking")
-        return _print_csv(hits, Hit) if as_csv else print_hits(hits, explain=explain)
-
-
-def terms(
-    query: QueryArgument,
-    top: TopOption = 20,
-    space: SpaceOption = "auto",
-    index: IndexOption = None,
-    as_json: JsonFlag = False,
-    as_csv: CsvFlag = False,
-) -> None:
-    """Find the terms that lie nearest to a query, by latent cosine.
-
-    Example: lsa-search terms spring_verb
-    """
-    text = _joined(query)
-    with opened(index) as found:
-        nearest = found.terms(text, top=top, space=space)
-        if as_json:
-            return print_json({"index": name_of(found), **nearest.to_dict()})
-        _introduce(found, nearest, "term", "latent cosine")
-        if as_csv:
-            _print_csv(nearest, Term)
-        elif nearest:
-            table(("cosine", "term"), ((t.cosine, t.term) for t in nearest), header=False)
-        return None
+        introduce(found, hits, "document", f"{rank} ranking")
+        return print_csv(hits, Hit) if as_csv else print_hits(hits, explain=explain)
 
 
 def compare(
@@ -116,8 +90,8 @@ def compare(
         return print_comparison(comparison)
 
 
-def _joined(words: list[str]) -> str:
-    for word in words:
+def joined(words: list[str]) -> str:
+    for word in words if "--" not in sys.argv else ():
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise OptionError(f"There is no option {word}. To exclude a word, write: {word[1:]}")
     return " ".join(words)
@@ -128,7 +102,7 @@ def _coarse(index: Index) -> str:
     return merged * (index.settings.tags == "coarse")
 
 
-def _introduce(index: Index, results: Results, kind: str, method: str) -> None:
+def introduce(index: Index, results: Results, kind: str, method: str) -> None:
     query = results.query if len(results.query) <= 60 else f"{results.query[:60]}…"
     space = f"{results.space} space{_coarse(index) * (results.space == 'tagged')}"
     heading(f"{counted(len(results), kind)} for {query} in {name_of(index)}: {space}, {method}")
@@ -136,7 +110,7 @@ def _introduce(index: Index, results: Results, kind: str, method: str) -> None:
         note(remark)
 
 
-def _print_csv(results: Results, kind: Any) -> None:
+def print_csv(results: Results, kind: Any) -> None:
     from lsa_search.export.spreadsheet import write_csv
 
     write_csv(results, kind._fields, sys.stdout)

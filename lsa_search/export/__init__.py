@@ -14,10 +14,10 @@ import numpy as np
 
 from lsa_search.analysis.report import Report
 from lsa_search.analysis.vectors import document_vectors, weighted_matrix
-from lsa_search.contents import Contents
 from lsa_search.errors import StoreError
 from lsa_search.index import Index
-from lsa_search.query.vocabulary import name_terms
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.vocabulary import name_terms
 from lsa_search.settings import SpaceName, check_choice
 from lsa_search.store.writing import open_private
 from lsa_search.text.words import find_keys
@@ -58,7 +58,7 @@ def export(
     space: SpaceName | None = None,
 ) -> Export:
     """Write one space, or all, into a new or empty folder. A failure leaves no file behind."""
-    target, contents = Path(folder), index.contents
+    target, contents = Path(folder), index.reader
     chosen = {formats} if isinstance(formats, str) else set(formats)
     for name in chosen:
         check_choice("format", name, Format)
@@ -86,7 +86,7 @@ def export(
     return Export(str(target), files)
 
 
-def _plan(contents: Contents, name: SpaceName, formats: set[Format]) -> _Plan:
+def _plan(contents: IndexReader, name: SpaceName, formats: set[Format]) -> _Plan:
     """Each file, and what writes it. Arrays are made one at a time, as they are needed."""
     corpus, space = contents.corpus, contents.spaces[name]
     labels = _labels(name_terms(space.counts.keys, contents, name))

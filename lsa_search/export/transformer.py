@@ -16,7 +16,7 @@ from lsa_search.settings import Settings, TaggerName, TagSet, WeightingName
 from lsa_search.space.counts import Counts
 from lsa_search.space.fitting import fit
 from lsa_search.space.weighting import WEIGHTINGS
-from lsa_search.text.stop_words import STOP_WORDS
+from lsa_search.stop_words import STOP_WORDS
 
 
 class LsaVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -1,7 +1,7 @@
 """The raw term-by-passage matrix, stored term by term so that it also serves as postings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,13 +14,9 @@ if TYPE_CHECKING:
 
 SATURATION = 2.0  # BM25's k1
 
-# A value's weight in the exact-terms block: it saturates, and the title counts once more.
-_TIMES = (np.arange(4096, dtype=np.float32) + 1) // 2
-_IMPACTS = (SATURATION + 1) * _TIMES / (_TIMES + SATURATION)
-
-
-def impacts(values: np.ndarray) -> np.ndarray:
-    return _IMPACTS.take(values, mode="clip")
+# What each count is worth to keyword ranking: it saturates.
+_TIMES = np.arange(2048, dtype=np.float32)
+IMPACTS = (SATURATION + 1) * _TIMES / (_TIMES + SATURATION)
 
 
 @dataclass(frozen=True)
@@ -28,41 +24,37 @@ class Counts:
     keys: np.ndarray  # (terms,) uint64, sorted
     offsets: np.ndarray  # (terms + 1,) int64: term i has the entries offsets[i]:offsets[i + 1]
     passages: np.ndarray  # (entries,) int32, ascending within a term
-    values: np.ndarray  # (entries,) unsigned: twice the count, plus 1 if the term is in the title
+    values: np.ndarray  # (entries,) unsigned: how often the passage has the term
     squares: np.ndarray  # (passages,) float32: the sum of each passage's squared impacts
-    title_terms: np.ndarray  # (passages,) int32: how many terms each passage's title has
 
     @classmethod
     def of(
-        cls, terms: np.ndarray, uses: np.ndarray, sizes: np.ndarray, titles: np.ndarray
+        cls, terms: np.ndarray, uses: np.ndarray, passages: np.ndarray, passage_count: int
     ) -> "Counts":
-        """Count tokens. `terms` is the key of each use, and `uses` is the use of each token.
+        """Count tokens. Token i is the term terms[uses[i]], and lies in passage passages[i].
 
-        Passage i is the next sizes[i] tokens, of which the first titles[i] are its title.
+        Tokens whose term is NO_WORD are left out.
         """
         keys, rows = np.unique(np.append(terms, NO_WORD), return_inverse=True)
-        # One sort of (term, passage, not in the title), packed into a number, does all the work.
-        shift = len(sizes).bit_length()
-        kind = np.uint32 if len(keys).bit_length() + shift < 32 else np.uint64
-        cells = (rows << shift + 1).astype(kind)[uses]
-        cells |= np.repeat(np.arange(len(sizes), dtype=kind) * 2 + 1, sizes)
-        cells[ranges(offsets_of(sizes)[:-1], titles)] -= 1
+        # One sort of (term, passage), packed into a number, does all the work.
+        shift = passage_count.bit_length()
+        kind = np.uint32 if len(keys).bit_length() + shift <= 32 else np.uint64
+        cells = (rows << shift).astype(kind)[uses]
+        cells |= passages.astype(kind)
         cells.sort()
-        cells = cells[cells.searchsorted(kind(1 << shift + 1)) :]
-        firsts = first_of_each(cells >> 1)
-        cells, counts = cells[firsts], np.diff(firsts, append=len(cells))
-        titled = cells & 1 == 0
-        values = counts * 2 + titled
-        passages = (cells >> 1 & (1 << shift) - 1).astype(np.int32)
-        cells >>= shift + 1
+        cells = cells[cells.searchsorted(kind(1 << shift)) :]
+        firsts = first_of_each(cells)
+        cells, values = cells[firsts], np.diff(firsts, append=len(cells))
+        passages = (cells & (1 << shift) - 1).astype(np.int32)
+        cells >>= shift
         starts = first_of_each(cells)
+        squares = np.bincount(passages, IMPACTS.take(values, mode="clip") ** 2, passage_count)
         return cls(
             keys=keys[cells[starts]],
             offsets=np.append(starts, len(cells)),
             passages=passages,
             values=values.astype(np.min_scalar_type(values.max(initial=0))),
-            squares=np.bincount(passages, impacts(values) ** 2, len(sizes)).astype(np.float32),
-            title_terms=np.bincount(passages[titled], minlength=len(sizes)).astype(np.int32),
+            squares=squares.astype(np.float32),
         )
 
     @classmethod
@@ -75,25 +67,33 @@ class Counts:
         rows = [keys.searchsorted(part.keys).astype(np.int32) for part in parts]
         sizes = np.zeros(len(keys), np.int64)
         for part, terms in zip(parts, rows, strict=True):
-            sizes[terms] += part.spread
+            sizes[terms] += part.document_frequencies
         offsets = offsets_of(sizes)
         passages = np.empty(offsets[-1], np.int32)
         values = np.empty(offsets[-1], np.result_type(*{part.values.dtype for part in parts}))
         filled, earlier = offsets[:-1].copy(), 0
         for part, terms in zip(parts, rows, strict=True):
-            places = ranges(filled[terms], part.spread)
+            places = ranges(filled[terms], part.document_frequencies)
             passages[places] = part.passages + earlier
             values[places] = part.values
-            filled[terms] += part.spread
-            earlier += len(part.squares)
+            filled[terms] += part.document_frequencies
+            earlier += part.passage_count
         squares = np.concatenate([part.squares for part in parts])
-        title_terms = np.concatenate([part.title_terms for part in parts])
-        return cls(keys, offsets, passages, values, squares, title_terms)
+        return cls(keys, offsets, passages, values, squares)
 
     @property
-    def spread(self) -> np.ndarray:
+    def document_frequencies(self) -> np.ndarray:
         """The number of passages that each term is in."""
         return np.diff(self.offsets)
+
+    @property
+    def passage_count(self) -> int:
+        return len(self.squares)
+
+    def postings(self, term: int) -> tuple[np.ndarray, np.ndarray]:
+        """The passages that have the term in this row, and how often each has it."""
+        entries = slice(self.offsets.item(term), self.offsets.item(term + 1))
+        return self.passages[entries], self.values[entries]
 
     def select(self, keep: np.ndarray) -> "Counts":
         """Only the passages in the mask, and the terms that they hold."""
@@ -103,8 +103,18 @@ class Counts:
         kept = passages >= 0
         sizes = self.sum_by_term(kept, np.int32)
         keys, offsets = self.keys[sizes > 0], offsets_of(sizes[sizes > 0])
-        of_passages = self.squares[keep], self.title_terms[keep]
-        return Counts(keys, offsets, passages[kept], self.values[kept], *of_passages)
+        return Counts(keys, offsets, passages[kept], self.values[kept], self.squares[keep])
+
+    def select_terms(self, keep: np.ndarray) -> "Counts":
+        """Only the terms in the mask."""
+        sizes = self.document_frequencies
+        entries = np.repeat(keep, sizes)
+        passages, values = self.passages[entries], self.values[entries]
+        return Counts(self.keys[keep], offsets_of(sizes[keep]), passages, values, self.squares)
+
+    def clipped(self) -> "Counts":
+        """With values of one byte."""
+        return replace(self, values=self.values.clip(0, 255).astype(np.uint8))
 
     def sum_by_term(self, entries: np.ndarray, kind: type) -> np.ndarray:
         return np.add.reduceat(entries, self.offsets[:-1], dtype=kind)
@@ -114,5 +124,12 @@ class Counts:
         from scipy.sparse import csc_array
 
         offsets = self.offsets.astype(np.int32) if self.offsets[-1] < 2**31 else self.offsets
-        shape = len(self.squares), len(self.keys)
-        return csc_array((self.values >> 1, self.passages, offsets), shape).tocsr()
+        shape = self.passage_count, len(self.keys)
+        return csc_array((self.values, self.passages, offsets), shape).tocsr()
+
+    def passages_from(self, first: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The last passages, one after another: their terms' rows, their counts, and offsets."""
+        entries = np.flatnonzero(self.passages >= first)
+        entries = entries[np.argsort(self.passages[entries], kind="stable")]
+        offsets = self.passages[entries].searchsorted(np.arange(first, self.passage_count + 1))
+        return self.offsets.searchsorted(entries, "right") - 1, self.values[entries], offsets

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_search.space.counts import Counts
+from lsa_search.space.folding import place_passages
 from lsa_search.space.products import GramMaker, row_blocks
 from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
 from lsa_search.space.svd import truncated_svd
@@ -28,9 +29,17 @@ def fit(
     weighting: Weighting,
     rank: int | None,
     *,
+    prose: np.ndarray | None = None,
     workers: int = 1,
     gram: GramMaker | None = None,
 ) -> Space:
+    """The space of some counts, with `rank` factors or the default number.
+
+    Only the passages in the mask `prose`, if it is given, shape the factors and lie in the space.
+    """
+    if prose is not None and not prose.all() and len((some := counts.select(prose)).keys):
+        narrow = fit(some, weighting, rank, workers=workers, gram=gram)
+        return place_passages(counts, narrow.factors, weighting, narrow.projection, prose)
     weights, totals = weighting.weigh_terms(counts)
     terms = _commonest_terms(counts)
     blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms, workers)
@@ -47,7 +56,7 @@ def fit(
 
 def _commonest_terms(counts: Counts) -> np.ndarray:
     """The terms for the SVD, the commonest first, which keeps the busy ones in the cache."""
-    return np.argsort(-counts.spread, kind="stable")[:SVD_TERMS]
+    return np.argsort(-counts.document_frequencies, kind="stable")[:SVD_TERMS]
 
 
 def _weighted_blocks(

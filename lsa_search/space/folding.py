@@ -1,36 +1,60 @@
-"""Folds new passages into existing factors. It does without SciPy, which is slow to import."""
-
-from itertools import pairwise
+"""Puts passages into existing factors. It does without SciPy, which is slow to import."""
 
 import numpy as np
 
 from lsa_search.space.counts import Counts
-from lsa_search.space.space import Projection, Space, Vectors
+from lsa_search.space.space import UNIT, Factors, Projection, Space, Vectors
+from lsa_search.space.weighting import Weighting
 from lsa_search.text.words import find_keys
 
 
-def fold_in(counts: Counts, old: Space, kept: np.ndarray) -> Space:
-    """A space with the factors of `old`. `counts` has its `kept` passages, and then new ones."""
-    factors, first = old.factors, int(kept.sum())
-    weights, totals = old.weighting.weigh_terms(counts)
+def place_passages(
+    counts: Counts, factors: Factors, weighting: Weighting, known: Projection, placed: np.ndarray
+) -> Space:
+    """A space in which the passages in the mask `placed` lie as in `known`, and the rest at 0."""
+    weights, totals = weighting.weigh_terms(counts)
     row_of_term = find_keys(factors.keys, counts.keys)
-    # The old passages were projected with the old weights, so queries must be too.
-    weights = np.where(row_of_term < 0, weights, factors.weights[row_of_term])
+    # The known passages were projected with the factors' weights, so queries must be too.
+    weights[row_of_term >= 0] = factors.weights[row_of_term[row_of_term >= 0]]
+    directions = np.zeros((len(placed), len(factors.singular_values)), np.int16)
+    lengths, norms = np.zeros(len(placed), np.float32), np.ones(len(placed), np.float32)
+    directions[placed], lengths[placed] = known.vectors.directions, known.vectors.lengths
+    norms[placed] = known.norms
+    projection = Projection(Vectors(directions, lengths), norms, weights, totals)
+    return Space(counts, factors, projection, weighting)
 
-    entries = np.flatnonzero(counts.passages >= first)
-    entries = entries[np.argsort(counts.passages[entries], kind="stable")]
-    offsets = counts.passages[entries].searchsorted(np.arange(first, len(counts.squares) + 1))
-    terms = counts.offsets.searchsorted(entries, "right") - 1
-    cells, norms = old.weighting.weigh_cells(counts.values[entries] >> 1, weights[terms], offsets)
 
-    rows = row_of_term[terms]
-    cells[rows < 0] = 0
-    added = np.empty((len(norms), len(factors.singular_values)), np.float32)
-    for passage, (start, stop) in enumerate(pairwise(offsets.tolist())):
-        added[passage] = cells[start:stop] @ factors.terms.rows(rows[start:stop])
-    before = old.projection
-    vectors = Vectors.join(
-        [before.vectors.select(kept), Vectors.of(added / factors.singular_values)]
+def fold_in(counts: Counts, old: Space, kept: np.ndarray, prose: np.ndarray) -> Space:
+    """A space with the factors of `old`. `counts` has its `kept` passages, and then new ones.
+
+    New passages outside the mask `prose` get no direction.
+    """
+    first, before = int(kept.sum()), old.projection
+    factors = old.factors.select(find_keys(counts.keys, old.factors.keys) >= 0)
+    known = Projection(
+        before.vectors.select(kept), before.norms[kept], before.weights, before.totals
     )
-    projection = Projection(vectors, np.append(before.norms[kept], norms), weights, totals)
-    return Space(counts, factors, projection, old.weighting)
+    placed = np.arange(counts.passage_count) < first
+    space = place_passages(counts, factors, old.weighting, known, placed)
+
+    terms, values, offsets = counts.passages_from(first)
+    cells, norms = old.weighting.weigh_cells(values, space.projection.weights[terms], offsets)
+    rows = find_keys(factors.keys, counts.keys[terms])
+    cells *= factors.terms.lengths[rows] / UNIT if len(factors.keys) else 0
+    added = weighted_sums(cells, rows, offsets, factors.terms.directions) * prose[first:, None]
+    vectors, new = space.projection.vectors, Vectors.of(added / factors.singular_values)
+    vectors.directions[first:], vectors.lengths[first:] = new.directions, new.lengths
+    space.projection.norms[first:] = norms
+    return space
+
+
+def weighted_sums(
+    cells: np.ndarray, rows: np.ndarray, offsets: np.ndarray, vectors: np.ndarray
+) -> np.ndarray:
+    """For each stretch between `offsets`, the sum of cells[i] * vectors[rows[i]]; -1 adds nothing."""
+    sums = np.zeros((len(offsets) - 1, vectors.shape[1]), np.float32)
+    for number in range(len(sums)):
+        entries = np.arange(offsets[number], offsets[number + 1])
+        entries = entries[rows[entries] >= 0]
+        sums[number] = cells[entries] @ vectors[rows[entries]]
+    return sums

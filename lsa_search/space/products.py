@@ -19,15 +19,16 @@ def gram_product(blocks: Sequence[csr_array], basis: np.ndarray) -> np.ndarray:
     return reduce(iadd, (block.T @ (block @ basis) for block in blocks))
 
 
-def deal(blocks: Sequence[csr_array], hands: int) -> list[Sequence[csr_array]]:
-    return [blocks[hand::hands] for hand in range(min(hands, len(blocks)))]
+def partition(blocks: Sequence[csr_array], workers: int) -> list[Sequence[csr_array]]:
+    """Each worker's share of the blocks."""
+    return [blocks[worker::workers] for worker in range(min(workers, len(blocks)))]
 
 
 @contextmanager
 def on_threads(blocks: Sequence[csr_array], workers: int) -> Iterator[Gram]:
-    hands = deal(blocks, workers)
-    with ThreadPoolExecutor(len(hands)) as pool:
-        yield lambda basis: reduce(iadd, pool.map(partial(gram_product, basis=basis), hands))
+    shares = partition(blocks, workers)
+    with ThreadPoolExecutor(len(shares)) as pool:
+        yield lambda basis: reduce(iadd, pool.map(partial(gram_product, basis=basis), shares))
 
 
 def row_blocks(matrix: csr_array, count: int) -> list[csr_array]:

@@ -1,20 +1,18 @@
 """A latent semantic space. The tagged and the untagged one are two values of this type."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from math import sqrt
 
 import numpy as np
 
+from lsa_search.arrays.compiling import Compilable
+from lsa_search.arrays.primitives import row_products
 from lsa_search.space.counts import Counts
-from lsa_search.space.exact import ExactBlock
 from lsa_search.space.weighting import Weighting
 from lsa_search.text.words import find_keys
 
 NOISE = 1e-5  # A projection of a unit vector that is shorter than this has no direction.
 UNIT = np.iinfo(np.int16).max
-_SCAN_ROWS = 1024  # As float32 they stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -48,26 +46,32 @@ class Vectors:
         """These vectors at unit length, as float32."""
         return self.directions.take(rows, 0) * np.float32(1 / UNIT)
 
-    def cosines(self, units: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        """The cosines of unit vectors (..., factors) with these rows, or with all: (..., rows)."""
-        units = units / UNIT
-        parts = [units @ block.astype(np.float32).T for block in self._blocks(rows)]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
+    def cosines(self, unit: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """The cosines of a unit vector with these rows, or with all."""
+        rows = np.arange(len(self.lengths)) if rows is None else rows
+        return _products(self.directions, rows, (unit / UNIT).astype(np.float32))
 
-    def _blocks(self, rows: np.ndarray | None) -> Iterator[np.ndarray]:
-        for start in range(0, len(self.lengths if rows is None else rows) or 1, _SCAN_ROWS):
-            some = slice(start, start + _SCAN_ROWS)
-            yield self.directions[some] if rows is None else self.directions.take(rows[some], 0)
+
+@Compilable
+def _products(directions: np.ndarray, rows: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    return row_products(directions, rows, vector)
 
 
 @dataclass(frozen=True)
 class Factors:
-    """The SVD X = U S V' of the weighted (passages, terms) matrix. It outlives small updates."""
+    """The SVD X = U S V' of the weighted (passages, terms) matrix. It outlives small updates,
+    which only take out the terms that are gone.
+    """
 
     keys: np.ndarray  # (terms in the SVD,) uint64, sorted
     weights: np.ndarray  # (terms in the SVD,) float32: their global weights at that time
     singular_values: np.ndarray  # (factors,) float32, descending
     terms: Vectors  # V S, whose rows are compared by `terms`
+
+    def select(self, keep: np.ndarray) -> "Factors":
+        """Only the terms in the mask."""
+        terms = self.terms.select(keep)
+        return Factors(self.keys[keep], self.weights[keep], self.singular_values, terms)
 
 
 @dataclass(frozen=True)
@@ -87,10 +91,6 @@ class Space:
     projection: Projection
     weighting: Weighting
 
-    @cached_property
-    def exact(self) -> ExactBlock:
-        return ExactBlock(self.counts)
-
     def project(self, terms: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Each term's part, (terms, factors), of a text's latent vector. `times` are local weights.
 
@@ -107,7 +107,7 @@ class Space:
 
     def _fold_in(self, term: int) -> np.ndarray:
         """The row of V S = X' (X V) / S for a term that was too rare or too new for the SVD."""
-        passages, values = self.exact.postings([term])
-        cells = self.weighting.local((values >> 1).astype(np.float32))
+        passages, values = self.counts.postings(term)
+        cells = self.weighting.local(values.astype(np.float32))
         cells *= self.projection.weights[term] / self.projection.norms[passages]
         return cells @ self.projection.vectors.rows(passages) / self.factors.singular_values

@@ -1,7 +1,6 @@
 """Weighting schemes: a cell is a local weight of its count times its term's global weight."""
 
 from collections.abc import Callable
-from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,8 +10,6 @@ from lsa_search.space.counts import Counts
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-BURSTINESS = 0.3
-
 
 class Weighting(NamedTuple):
     local: Callable[[np.ndarray], np.ndarray]  # of float32 counts
@@ -21,7 +18,7 @@ class Weighting(NamedTuple):
 
     def weigh_terms(self, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
         """Each term's global weight, and its total count."""
-        totals = counts.sum_by_term(counts.values >> 1, np.uint32)
+        totals = counts.sum_by_term(counts.values, np.uint32)
         return self.of_terms(counts, totals).astype(np.float32), totals
 
     def weigh_cells(
@@ -44,14 +41,14 @@ class Weighting(NamedTuple):
 # Both global weights count one passage more than there is, so a term that is spread evenly over
 # all of them keeps a little weight, and a collection of identical documents can be searched.
 def _entropy(counts: Counts, totals: np.ndarray) -> np.ndarray:
-    possible = np.arange(int(counts.values.max(initial=0)) + 1) >> 1
+    possible = np.arange(int(counts.values.max(initial=0)) + 1)
     terms = (possible * np.log(np.maximum(possible, 1))).astype(np.float32)
     entropy = np.log(totals) - counts.sum_by_term(terms[counts.values], np.float32) / totals
-    return np.maximum(1 - entropy / np.log(len(counts.squares) + 1), 1e-6)
+    return np.maximum(1 - entropy / np.log(counts.passage_count + 1), 1e-6)
 
 
 def _idf(counts: Counts, totals: np.ndarray) -> np.ndarray:
-    return np.log((len(counts.squares) + 1) / counts.spread)
+    return np.log((counts.passage_count + 1) / counts.document_frequencies)
 
 
 WEIGHTINGS = {
@@ -59,12 +56,3 @@ WEIGHTINGS = {
     "tfidf": Weighting(np.positive, _idf, norm=2),
     "scaled-frequency": Weighting(np.positive, lambda _, totals: np.ones(len(totals)), norm=1),
 }
-
-
-def rarity(spread: float, total: float, passages: int) -> float:
-    """A query word's weight in the exact-terms block.
-
-    It is BM25's inverse document frequency, raised for a word that comes in bursts: one that
-    is repeated wherever it occurs names a topic, and one that is not is only passing through.
-    """
-    return log(1 + (passages - spread + 0.5) / (spread + 0.5)) * (total / spread) ** BURSTINESS

@@ -13,7 +13,7 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 from lsa_search.errors import StoreError
 from lsa_search.store.tables import Arrays
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "lsa-index.json"
 LOCK = "lsa-index.lock"
 
@@ -22,6 +22,7 @@ class Stored(NamedTuple):
     about: dict[str, Any]  # settings, sources and other facts that fit in JSON
     tables: dict[str, Arrays]
     files: dict[str, Any]  # for each table, its entry in the manifest; empty if in memory
+    format: int = FORMAT
 
 
 def damaged(folder: Path | None, fault: str) -> StoreError:
@@ -65,7 +66,7 @@ def open_stored(folder: Path) -> Stored:
     while True:
         try:
             tables = {name: map_table(folder, entry) for name, entry in manifest["files"].items()}
-            return Stored(manifest["about"], tables, manifest["files"])
+            return Stored(manifest["about"], tables, manifest["files"], manifest["format"])
         except FileNotFoundError as error:
             earlier, manifest = manifest, read_manifest(folder)
             if manifest == earlier:  # Otherwise a writer has just replaced the index.

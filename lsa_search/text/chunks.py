@@ -78,7 +78,7 @@ def _representatives(
 
 
 def _find_equals(low: np.ndarray, high: np.ndarray, mixer: np.uint64) -> np.ndarray:
-    """All pairs rush for the slots of a hash table. Those that meet a stranger try another."""
+    """Deduplicates pairs of numbers by hashing; pairs that collide are hashed again."""
     bits = max(len(low).bit_length() - 1, 8)
     slots = high * mixer
     slots ^= slots >> 29

@@ -35,8 +35,9 @@ def with_tags_throughout(document: Document) -> Document:
         line = max(document.line, 1) + counted * document.text.count("\n", 0, chunk.start())
         raise SourceError(
             f'{document.id}, line {line}: "{chunk[0][:60]}" is not a word with a Penn tag, such '
-            "as china_NNP, china/NNP or put_VB|NN. For plain text, leave out --tagger pretagged."
+            "as china_NNP, china/NNP or put_VB|NN. Plain text needs another tagger than pretagged."
         )
+    document = replace(document, sections=())  # Their places count the tags, which will go.
     if first_untagged(document.title):
         return replace(document, title=" ".join(f"{word}_XX" for word in document.title.split()))
     return document
@@ -50,10 +51,12 @@ def read_tagged(runs: Iterable[str]) -> tuple[Tokens, np.ndarray]:
     """Tokens and tags of well-formed text. A word with two tags becomes two tokens."""
     chunks = Tokens.from_words(map(str.split, runs))
     pieces = [
-        [(piece, code) for piece in split_words(word) for code in codes]
+        [(piece, code, order) for piece in split_words(word) for order, code in enumerate(codes)]
         for word, codes in filter(None, map(_parse, chunks.forms))
     ]
-    words = Tokens.from_words([piece for piece, _ in chunk] for chunk in pieces)
-    tags = np.array([code for chunk in pieces for _, code in chunk], np.uint8)
+    words = Tokens.from_words([piece for piece, *_ in chunk] for chunk in pieces)
+    tags = np.array([code for chunk in pieces for _, code, _ in chunk], np.uint8)
+    again = np.array([order > 0 for chunk in pieces for *_, order in chunk], bool)
     places, starts, glued = expand(chunks.ids, chunks.runs, words.runs)
-    return Tokens(words.forms, words.ids[places], starts, glued), tags[places]
+    repeats = np.flatnonzero(again[places])
+    return Tokens(words.forms, words.ids[places], starts, glued, repeats), tags[places]

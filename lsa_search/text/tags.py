@@ -1,5 +1,7 @@
 """The Penn Treebank tag set, its word classes and its coarse form."""
 
+from functools import cache
+
 import numpy as np
 
 # A tag's position here is its code, which indexes store: append only, and at most 64.
@@ -73,3 +75,12 @@ def codes_of(suffix: str) -> frozenset[int] | None:
     """The codes that a query's suffix (`nnp`, `VERB`) stands for; None if it is no tag."""
     tags = CLASSES.get(suffix.lower(), (suffix.upper(),))
     return frozenset(CODES[tag] for tag in tags) if suffix and tags[0] in CODES else None
+
+
+@cache
+def term_tags(suffix: str, tag_set: str) -> int:
+    """A bit for each code that a term may have to match a suffix. All codes match no suffix."""
+    table = TERM_TAGS[tag_set]
+    return sum(
+        1 << code for code in set(table[[*(codes_of(suffix) or range(len(table)))]].tolist())
+    )

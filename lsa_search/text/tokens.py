@@ -7,13 +7,14 @@ NumPy then expands them to the running text.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress, count
 
 import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, ranges
 
+HYPHENS = "-‐‑"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 # Accents and vowel signs belong to their word, but `\w` leaves them out.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e"
@@ -28,6 +29,7 @@ _TOKEN = re.compile(
     | (?i:can|won|shan|ain)['’][tT]\b                # halves of these would be other words
     | [A-Za-z]{{1,6}}(?=[nN]['’][tT]\b) | {_CLITIC}
     | [A-Za-z]\+\+ | [CFcf]\#(?!\w) | [A-Za-z]{{1,2}}&[A-Za-z]\b
+    | [A-Za-z]++\d++(?:\.\d++)++{_LETTERS}*+          # v2.7.4
     | \d++(?:[.:]\d++|,\d{{3}}(?!\d))++{_LETTERS}*+
     | {_LETTERS}++(?:(?:_++|(?!{_CLITIC})['’]){_LETTERS}++)*+
     | [.!?]++ | -++ | _++ | \*++ | =++ | `` | '' | \S
@@ -45,6 +47,8 @@ class Tokens:
     ids: np.ndarray  # (tokens,) int32: each token's place in `forms`
     runs: np.ndarray  # (runs + 1,) int64: run i is ids[runs[i]:runs[i + 1]], and may be empty
     glued: np.ndarray  # (tokens,) bool: no white space stands before the token
+    # The places of tokens that only give the one before them another tag, as in put_VB|NN.
+    repeats: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @classmethod
     def from_words(cls, runs: Iterable[Iterable[str]]) -> "Tokens":

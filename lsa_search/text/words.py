@@ -1,4 +1,4 @@
-"""From tokens as written to spellings, stems and keys. Documents and queries share this path.
+"""From tokens as written to spellings and keys.
 
 A key is a word's 64-bit hash with a tag's code in its low bits. Sorted keys therefore hold all
 the tags of a word side by side, and vocabularies merge without comparing strings.
@@ -6,10 +6,9 @@ the tags of a word side by side, and vocabularies merge without comparing string
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from Stemmer import Stemmer
 from xxhash import xxh3_64_intdigest
 
 from lsa_search.text.tags import TAG_MASK
@@ -36,18 +35,17 @@ def fold(forms: Sequence[str]) -> list[str]:
     return _PUNCTUATION.sub("\n", _IGNORED.sub("", text.lower())).split("\n")[1:-1]
 
 
-def stems_of(spellings: list[str], *, stem: bool) -> list[str]:
-    return Stemmer("english", 0).stemWords(spellings) if stem else spellings
-
-
 def hash_of(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
 
 def keys_of(words: Sequence[str]) -> np.ndarray:
     """The untagged key of each word."""
-    hashes = map(xxh3_64_intdigest, map(str.encode, words))
-    return np.fromiter(hashes, np.uint64, len(words)) & WORD_MASK
+    return keys_of_bytes(map(str.encode, words))
+
+
+def keys_of_bytes(words: Iterable[bytes]) -> np.ndarray:
+    return np.fromiter(map(xxh3_64_intdigest, words), np.uint64) & WORD_MASK
 
 
 def tags_of(keys: np.ndarray) -> np.ndarray:

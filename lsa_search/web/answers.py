@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from lsa_search.index import Index
-from lsa_search.query.search import run_searches
-from lsa_search.query.syntax import parse
 from lsa_search.results import Hit, Results
+from lsa_search.search.search import run_searches
+from lsa_search.search.syntax import parse
 from lsa_search.web.completion import complete
 from lsa_search.web.examples import example_queries
 from lsa_search.web.parameters import Parameters
@@ -38,7 +38,7 @@ def compare(index: Index, asked: Parameters) -> dict[str, Any]:
 
 
 def plane(index: Index, asked: Parameters) -> dict[str, Any]:
-    return map_of(_hits(index, asked), index.contents)
+    return map_of(_hits(index, asked), index.reader)
 
 
 def uses(index: Index, asked: Parameters) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def examples(index: Index, asked: Parameters) -> dict[str, Any]:
 
 
 def document(index: Index, asked: Parameters) -> dict[str, Any]:
-    corpus = index.contents.corpus
+    corpus = index.reader.corpus
     row = corpus.row_of_id[asked.document("id", index)]
     passages = corpus.documents.passages.item(row)
     start = asked.number("start", 0, 0, passages - 1)
@@ -58,8 +58,8 @@ def document(index: Index, asked: Parameters) -> dict[str, Any]:
     marking = None
     if "q" in asked:
         query, space = parse(asked.text("q")), asked.choices("space").get("space", "auto")
-        marking, _ = next(run_searches(index.contents, [query], 1, "keyword", space))
-    return read_passages(index.contents, row, range(start, stop), marking)
+        marking, _ = next(run_searches(index.reader, [query], 1, "keyword", space))
+    return read_passages(index.reader, row, range(start, stop), marking)
 
 
 ANSWERS: dict[str, Answer] = {

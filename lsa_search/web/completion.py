@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lsa_search.corpus.lexicon import Lexicon
 from lsa_search.index import Index
-from lsa_search.query.syntax import Word, read_words
+from lsa_search.reader.lexicon import Lexicon
+from lsa_search.search.syntax import Word, read_words
 from lsa_search.text.tags import CLASS_OF, CLASSES, TAGS, describe
 from lsa_search.text.words import NO_WORD, WORD_MASK
 
@@ -22,7 +22,7 @@ SUFFIXES = {tag.lower(): describe(tag) for tag in TAGS if tag} | {
 def complete(typed: str, index: Index) -> dict[str, Any]:
     words = read_words(typed)
     spelling = words[-1].spelling if words else ""
-    completions = _completions(spelling, index.contents.corpus.lexicon) if spelling else {}
+    completions = _completions(spelling, index.reader.corpus.lexicon) if spelling else {}
     if not completions:  # A tag may be half typed: china_pr.
         spelling = spelling.rpartition("_")[0] or spelling
     completions.pop(spelling, None)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lsa_search.index import Index
-from lsa_search.query.vocabulary import name_terms
+from lsa_search.search.vocabulary import name_terms
 from lsa_search.text.tags import CLASS_OF, TAGS
 from lsa_search.text.words import WORD_MASK, find_keys, tags_of
 from lsa_search.web.completion import uses_by_class
@@ -27,7 +27,7 @@ def example_queries(index: Index) -> dict[str, Any]:
 
 def _homographs(index: Index) -> list[str]:
     """Words with two frequent uses, of different classes, that lie far apart."""
-    space = index.contents.space("tagged")
+    space = index.reader.space("tagged")
     keys, vectors = space.factors.keys, space.factors.terms
     terms = find_keys(space.counts.keys, keys)  # An update may have removed some.
     classes = np.array([CLASS_OF.get(tag, "") for tag in TAGS])[tags_of(keys)]
@@ -44,19 +44,19 @@ def _homographs(index: Index) -> list[str]:
         :_PAIRS_CONSIDERED
     ]
     pairs = np.column_stack([keys[commonest[best]], keys[rows[best]]]).ravel()
-    names = [name.rpartition("_")[0] for name in name_terms(pairs, index.contents, "tagged")]
+    names = [name.rpartition("_")[0] for name in name_terms(pairs, index.reader, "tagged")]
     alike = (a for a, b in zip(names[::2], names[1::2], strict=True) if a == b and _is_word(a))
     return list(dict.fromkeys(alike))[:HOMOGRAPHS]
 
 
 def _subjects(index: Index) -> list[str]:
     """The weightiest word of each leading factor."""
-    space = index.contents.space("untagged")
+    space = index.reader.space("untagged")
     keys, vectors = space.factors.keys, space.factors.terms
     weights = vectors.lengths * (find_keys(space.counts.keys, keys) >= 0)
     loadings = abs(vectors.directions[:, : 3 * SUBJECTS] * weights[:, None])
     best = [column.argmax() for column in loadings.T if column.any()]
-    names = name_terms(keys[best], index.contents, "untagged")
+    names = name_terms(keys[best], index.reader, "untagged")
     return list(dict.fromkeys(filter(_is_word, names)))[:SUBJECTS]
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from lsa_search.contents import Contents
-from lsa_search.query.ranking import POSITIVE
-from lsa_search.query.vocabulary import name_terms
+from lsa_search.reader.index_reader import IndexReader
 from lsa_search.results import Hit, Results
+from lsa_search.search.ranking import POSITIVE
+from lsa_search.search.vocabulary import name_terms
 from lsa_search.space.space import Space
 from lsa_search.text.words import find_keys
 
@@ -16,7 +16,7 @@ TERMS = 24
 _STEPS = 60
 
 
-def map_of(hits: Results[Hit], contents: Contents) -> dict[str, Any]:
+def map_of(hits: Results[Hit], contents: IndexReader) -> dict[str, Any]:
     """Points with an x and a y from 0 to 1. Near ones have a high latent cosine."""
     space, corpus, shown = contents.space(hits.space), contents.corpus, hits[:MAX_DOCUMENTS]
     if not shown:

@@ -3,17 +3,17 @@
 import re
 from typing import Any
 
-from lsa_search.contents import Contents
-from lsa_search.corpus.corpus import LAYOUTS
-from lsa_search.query.search import Search
-from lsa_search.query.snippets import Marks, piece_spans
+from lsa_search.reader.corpus import LAYOUTS
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.search import Search
+from lsa_search.search.snippets import Marks, piece_spans
 
 _CHUNK = re.compile(r"\S+")
 _FIRST_LINE = re.compile(r"\s*[^\n]*")
 
 
 def read_passages(
-    contents: Contents, row: int, numbers: range, marking: Search | None
+    contents: IndexReader, row: int, numbers: range, marking: Search | None
 ) -> dict[str, Any]:
     corpus, documents = contents.corpus, contents.corpus.documents
     first, title = corpus.passage_offsets.item(row), documents.titles[row]
@@ -46,7 +46,7 @@ def read_passages(
 
 def _marked_spans(text: str, passage: int, search: Search) -> list[tuple[int, int]]:
     """The start and end, in a passage's text, of each token that matches."""
-    pieces = Marks.of(search.contents.corpus, passage, search.token_weights(passage)).pieces
+    pieces = Marks.of(search.reader.corpus, passage, search.token_weights(passage)).pieces
     return [
         (chunk.start() + start, chunk.start() + end)
         for number, chunk in enumerate(_CHUNK.finditer(text) if pieces else ())

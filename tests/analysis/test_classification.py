@@ -98,10 +98,10 @@ def test_categories_are_labels_or_else_the_first_folders_that_differ(write_files
     names = "readme.txt", "all/cats/a.txt", "all/cats/old/b.txt", "all/dogs/c.txt"
     folder = write_files({name: f"word{n}" for n, name in enumerate(names)})
     for source in (folder, [folder / "all/cats", folder / "all/dogs"]):
-        found = labelled(Index.build(source).contents)
+        found = labelled(Index.build(source).reader)
         assert (found.names, sorted(found.categories)) == (["cats", "dogs"], [0, 0, 1])
     write_files({"r.jsonl": '{"text": "ab", "label": "x"}\n{"text": "cd", "label": "y"}'})
-    assert labelled(Index.build(folder).contents).names == ["x", "y"]
+    assert labelled(Index.build(folder).reader).names == ["x", "y"]
 
 
 def test_small_and_untagged_indexes_give_a_result_or_say_why_not():

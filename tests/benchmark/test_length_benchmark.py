@@ -12,13 +12,13 @@ from lsa_search.demo import LIBRARY
 
 @pytest.mark.parametrize("space", ["untagged", "tagged"])
 def test_the_product_gives_what_searching_with_each_document_gives(demo, space):
-    ids = demo.contents.corpus.documents.ids.tolist()
+    ids = demo.reader.corpus.documents.ids.tolist()
     documents = [*map(demo.document, ids)]
     documents.append(Document(f"{ids[0]} again", documents[0].text, documents[0].title))
     index = Index.build(documents)
     labels = {document.id: document.id.partition("/")[0] for document in documents}
     found = score_neighbours(index, space, np.unique([*labels.values()], return_inverse=True)[1])
-    units = index.contents.space(space).projection.vectors.units(np.arange(len(documents)))
+    units = index.reader.space(space).projection.vectors.units(np.arange(len(documents)))
     for row, document in enumerate(documents):
         hits = index.like(document.id, top=100, rank="latent", space=space)
         ranked = [name for hit in hits for name in (hit.id, *(c["id"] for c in hit.copies))]

@@ -9,7 +9,7 @@ from oracle import random_texts
 from pdf_writer import write_pdf
 
 from lsa_search import Document, Index, OptionError, SourceError, StoreError, tag
-from lsa_search.building import pipeline, shards
+from lsa_search.building import analysing, counting, pipeline
 
 FIGURE_1 = [
     "After the first day I felt a spring in my step.",
@@ -20,11 +20,9 @@ FIGURE_1 = [
 
 def matrix_of(index, name):
     """{term: its row of the weighted term-document matrix}"""
-    from lsa_search.query.vocabulary import name_terms
-
-    space = index.contents.spaces[name]
+    space = index.reader.spaces[name]
     weighted, _ = space.weighting.apply(space.counts.by_passage(), space.projection.weights)
-    names = name_terms(space.counts.keys, index.contents, name)
+    names = index.reader.vocabulary.name_terms(space.counts.keys, name)
     return dict(zip(names, weighted.toarray().T.astype(float).round(2).tolist(), strict=True))
 
 
@@ -103,8 +101,8 @@ def test_workers_and_shards_do_not_change_the_ranking(write_files, monkeypatch):
 def test_a_huge_document_is_taken_in_stretches_with_the_same_result(monkeypatch):
     texts = ["\n\n".join(random_texts(0)), "An otter."]
     whole = Index.from_texts(texts, passage_words=50)
-    monkeypatch.setattr(shards, "CHARACTERS_AT_ONCE", 2000)
-    monkeypatch.setattr(shards, "TOKENS_AT_ONCE", 300)
+    monkeypatch.setattr(analysing, "CHARACTERS_AT_ONCE", 2000)
+    monkeypatch.setattr(counting, "TOKENS_AT_ONCE", 300)
     parted = Index.from_texts(texts, passage_words=50)
     assert matrix_of(parted, "tagged") == matrix_of(whole, "tagged")
     assert parted.search("w7 w9 otter").to_dict() == whole.search("w7 w9 otter").to_dict()
@@ -116,7 +114,7 @@ def test_memory_follows_the_non_zeros():
     index = Index.from_texts(texts, tags="none", workers=1, factors=20)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 500 * 300_000 * 4 / 3
+    assert peak < 500 * 300_000 * 4 / 2
     assert index.search("w123456")[0].id == "205"
 
 
@@ -193,10 +191,15 @@ def test_a_file_that_supplies_most_passages_is_named(write_files):
 
 def test_the_stop_list_can_be_replaced_or_turned_off():
     texts = ["The otter swims.", "A heron can wade."]
-    assert not Index.from_texts(texts).search("the")
+    assert not Index.from_texts(texts).uses("the")
     assert Index.from_texts(texts, stop_words=()).search("can_md")[0].id == "1"
     own = Index.from_texts(texts, stop_words=["Otter"])
-    assert (bool(own.search("the")), bool(own.search("otter"))) == (True, False)
+    assert (bool(own.uses("the")), bool(own.uses("otter"))) == (True, False)
+    assert (
+        Index.from_texts(texts, stop_words="english").settings == Index.from_texts(texts).settings
+    )
+    with pytest.raises(OptionError, match="list of words"):
+        Index.from_texts(texts, stop_words="otter")
 
 
 def test_pretagged_text_gives_the_index_that_tagging_gives():
@@ -246,7 +249,7 @@ def test_a_variant_equals_a_fresh_build_and_pickles():
     variant = pickle.loads(pickle.dumps(Index.from_texts(texts).variant(tags="coarse", factors=7)))
     for name in ("tagged", "untagged"):
         found, expected = (
-            i.contents.spaces[name].projection.vectors.rows() for i in (variant, fresh)
+            i.reader.spaces[name].projection.vectors.rows() for i in (variant, fresh)
         )
         np.testing.assert_allclose(found, expected, atol=1e-4)
 

@@ -1,1 +1,0 @@
-"""The documents of an index as tables of arrays: their text, tokens and words."""

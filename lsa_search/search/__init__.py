@@ -1,0 +1,1 @@
+"""From a query to its results: parse, match, score, choose passages, highlight."""

@@ -1,0 +1,111 @@
+"""Lays out an index and a query as the arrays that scoring takes."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search import scoring
+from lsa_search.search.closeness import Text
+from lsa_search.search.keywords import Postings, find_terms
+from lsa_search.search.lookup import Sought, seek
+from lsa_search.search.syntax import Word
+from lsa_search.settings import Ranking, SpaceName
+from lsa_search.space.space import NOISE
+from lsa_search.text.analyzer import CONTENT, GRAMMATICAL
+from lsa_search.text.english import load_english
+from lsa_search.text.tags import TERM_TAGS
+
+T = TypeVar("T")
+
+_SHARES: dict[Ranking, dict[str, float]] = {
+    "hybrid": {
+        "terms": 0.45,
+        "titles": 0.02,
+        "closeness": 0.15,
+        "spelling": 0.1,
+        "order": 0.04,
+        "heading": 0.08,
+        "latent": 0.06,
+        "english": 0.1,
+    },
+    "keyword": {"terms": 0.9, "titles": 0.1},
+    "latent": {"latent": 1.0},
+}
+SHARES = {
+    rank: np.array([shares.get(block, 0) for block in scoring.BLOCKS], np.float32)
+    for rank, shares in _SHARES.items()
+}
+
+
+def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
+    """One space of an index. Call it through `reader.derived`, which keeps the result."""
+    space, corpus, stems = reader.space(name), reader.corpus, reader.vocabulary.stems
+    tables = [reader.postings[table] for table in (f"{name}.counts", f"{name}.titles", "extras")]
+    body, titles, extras = (
+        _frozen(Postings, t.keys, t.offsets, t.passages, t.values) for t in tables
+    )
+    # The terms block has a constant coordinate, whose square is the mean squared length. Without
+    # that pivot the shortest passages would win.
+    squares = space.counts.squares
+    scales = 1 / np.sqrt(squares + max(squares.mean(), np.float32(1)))
+    title_scales = 1 / np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
+    discounts = np.where(corpus.passages.minor, np.float32(scoring.MINOR), np.float32(1))
+    of_passages = space.projection.totals, scales, title_scales, discounts
+    lexicon, tag_set = corpus.lexicon, reader.settings.spaces[name]
+    factors, english, words = space.factors, reader.english, load_english()
+    return scoring.Scored(
+        _frozen(scoring.Keywords, body, titles, extras, *of_passages),
+        _frozen(
+            Text,
+            *(corpus.tokens, corpus.token_offsets),
+            *(lexicon.keys, lexicon.words, lexicon.stems, lexicon.roles),
+            *(stems.keys, stems.offsets, stems.uses),
+            *(TERM_TAGS[tag_set], GRAMMATICAL if tag_set == "none" else CONTENT),
+        ),
+        _frozen(
+            scoring.Latent,
+            *(space.projection.vectors.directions, factors.keys),
+            *(factors.terms.directions, factors.terms.lengths),
+            *(factors.weights, factors.singular_values),
+        ),
+        _frozen(
+            scoring.English,
+            *(english.directions, english.scales, english.signs, english.centre),
+            *(words.keys, words.directions, words.lengths),
+        ),
+    )
+
+
+def _frozen(kind: type[T], *values: object) -> T:
+    """With read-only arrays, as a stored index has, so that one compiled kernel serves all."""
+    views = [np.ascontiguousarray(v).view() if isinstance(v, np.ndarray) else v for v in values]
+    for view in views:
+        if isinstance(view, np.ndarray):
+            view.flags.writeable = False
+    return kind(*views)
+
+
+def latent_parts(sought: Sought, reader: IndexReader, name: SpaceName) -> np.ndarray:
+    """(words, factors): each word's part of a query's latent vector, as the papers project it."""
+    space, arrays = reader.space(name), sought.arrays
+    parts = np.zeros((len(sought.words), len(space.factors.singular_values)), np.float32)
+    each = [
+        find_terms(space.counts.keys, sought.stems(n), tags) for n, tags in enumerate(arrays.tags)
+    ]
+    words = np.repeat(np.arange(len(each)), list(map(len, each)))
+    if len(words):
+        terms = np.array([term for terms in each for term in terms])
+        weights = space.weighting.local(arrays.times) * arrays.boosts
+        np.add.at(parts, words, space.project(terms, weights[words]))
+    return parts
+
+
+def excluded_directions(words: Sequence[Word], reader: IndexReader, name: SpaceName) -> np.ndarray:
+    """(directions, factors): an orthonormal basis of the excluded words' latent vectors."""
+    if not words:
+        return np.zeros((0, len(reader.space(name).factors.singular_values)), np.float32)
+    parts = [latent_parts(seek([word], reader, name), reader, name).sum(axis=0) for word in words]
+    _, sizes, basis = np.linalg.svd(np.array(parts), full_matrices=False)
+    return basis[sizes > NOISE]

@@ -1,0 +1,110 @@
+"""One page of an answer: which passages of each result are shown, and what they say."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lsa_search.reader.corpus import Corpus
+from lsa_search.search.highlights import Highlighter
+from lsa_search.search.ranking import Answer
+from lsa_search.search.snippets import make_snippet, page_and_line
+
+_FIELDS = ("page", "line", "section", "anchor", "cosine", "snippet", "highlights", "number")
+
+
+class Passage:
+    """A matching passage, at the stretch that its snippet shows.
+
+    `number` is its place in `Index.passages`. `page`, `line` and `section` are those of the
+    snippet's first match, and `anchor` is what follows "#" in a link to that section.
+    """
+
+    def __init__(self, corpus: Corpus, passage: int, cosine: float, weights: np.ndarray) -> None:
+        document = corpus.document_of.item(passage)
+        self.number, self.cosine = passage - corpus.passage_offsets.item(document), cosine
+        self.snippet, self.highlights, position = make_snippet(corpus, passage, weights)
+        section = corpus.section_at(document, position)
+        self.section, self.anchor = (section.heading, section.anchor) if section else ("", "")
+        self._place = corpus, passage, position
+
+    @cached_property
+    def _page_and_line(self) -> tuple[int | None, int | None]:
+        return page_and_line(*self._place)  # This alone has to decompress the text.
+
+    @property
+    def page(self) -> int | None:
+        return self._page_and_line[0]
+
+    @property
+    def line(self) -> int | None:
+        return self._page_and_line[1]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _FIELDS}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_page_and_line": self._page_and_line, "_place": None}
+
+    def __repr__(self) -> str:
+        return f"Passage(number={self.number}, cosine={self.cosine:.4f}, snippet={self.snippet!r})"
+
+
+class Page:
+    """The results `shown` of an answer, with up to `passages_each` passages each."""
+
+    def __init__(self, answer: Answer, shown: slice, passages_each: int = 1) -> None:
+        self.answer, self.search, self.reader = answer, answer.search, answer.search.reader
+        self._shown, self._passages_each = shown, passages_each
+
+    @cached_property
+    def highlighter(self) -> Highlighter:
+        return Highlighter(self.search)
+
+    def results(self) -> list[tuple[int, str, int, float]]:
+        """Each result's row, id, best passage and cosine."""
+        corpus, passages = self.reader.corpus, self.answer.passages[self._shown]
+        rows = corpus.document_of[passages].tolist()
+        ids = map(corpus.fields["id"].__getitem__, rows)
+        cosines = self.answer.cosines[self._shown].tolist()
+        return list(zip(rows, ids, passages.tolist(), cosines, strict=True))
+
+    def passages(self, row: int, best: int, cosine: float) -> list[Passage]:
+        """A result's passages. One with a phrase that was asked for goes before a better one."""
+        found = {best: cosine}
+        if self._passages_each > 1 or len(self.search.marked):
+            matching = self.answer.matching_passages(row)
+            if len(self.search.marked) and best not in matching and self._has_marks(matching):
+                found = {}
+            if len(found) < self._passages_each:
+                others = zip(
+                    *(each.tolist() for each in self.answer.best_passages(row)), strict=True
+                )
+                found |= {
+                    p: c for p, c in others if self.search.passages_with_words[p] and p not in found
+                }
+        chosen = list(found.items())[: self._passages_each]
+        corpus, weights_of = self.reader.corpus, self.highlighter.token_weights
+        return [Passage(corpus, passage, value, weights_of(passage)) for passage, value in chosen]
+
+    def _has_marks(self, passages: np.ndarray) -> bool:
+        return passages[0] in self.search.marked_passages
+
+    def count_others(self, row: int, shown: list[Passage]) -> int:
+        """How many of a document's matching passages are not among those shown."""
+        matching = self.answer.matching_passages(row)
+        if len(matching) == 1 and not self.search.passages_with_words[matching[0]]:
+            return 0
+        numbers = matching - self.reader.corpus.passage_offsets[row]
+        return len(set(numbers.tolist()) - {passage.number for passage in shown})
+
+    def thread(self, row: int) -> list[tuple[int, int, float]]:
+        """The row, best passage and cosine of each other matching document of a thread."""
+        if self.answer.everything or not (others := self.reader.thread(row)):
+            return []
+        originals, found = self.reader.relations.originals, {}
+        for other in others:
+            if self.search.matching[other] and originals[other] not in found:
+                passages, cosines = self.answer.best_passages(other)
+                found[originals[other]] = other, passages.item(0), cosines.item(0)
+        return sorted(found.values(), key=lambda each: -each[2])
