@@ -23,7 +23,7 @@ _FORWARD = re.compile(
     re.I,
 )
 _QUOTED_NAME = re.compile(r""""'?([^"]*?)'?"(?= ?<)""")
-_NAME_IN_COMMENT = re.compile(r"([^\s<>()]+)(?:@| at )([^\s<>()]+) \((.+)\)")
+_NAME_IN_COMMENT = re.compile(r"([^\s<>()@]+)(?:@| at )([^\s<>()]+) \((.+)\)")
 
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 # Old mailers write: In-Reply-To: Message from Name <address> of "date" <id>

@@ -15,6 +15,9 @@ from lsa_search.sources.formats.mail.headers import Envelope, envelope, file_nam
 from lsa_search.sources.formats.mail.tnef import tnef_attachments
 
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
+_IDLE_HEADERS = re.compile(
+    rb"(?:\n(?:Received|Delivered-To|(?:X-(?!Apple)|List-|ARC-|DKIM-)[\w-]*+):.*+(?:\n[ \t].*+)*+)++"
+)
 _ENCRYPTED = (
     "multipart/encrypted",
     "application/pgp-encrypted",
@@ -64,10 +67,17 @@ def as_saved_by_mailer(data: bytes) -> bytes:
 
 def parse_mail(data: bytes, detached: DetachedParts | None = None) -> Mail:
     """The mail in `data`, whose lines end in \\n. `detached` finds the parts that it lacks."""
-    # The default policy parses every header that it touches, and is several times slower.
-    message = email.message_from_bytes(data.lstrip())
-    if not message.keys():
+    # The parser is slow for each line, so it sees no idle header, and no body without parts.
+    # It runs without the default policy, which would parse every header that it touches.
+    all_headers, blank_line, body = data.lstrip().partition(b"\n\n")
+    headers = _IDLE_HEADERS.sub(b"", all_headers) + blank_line
+    message = email.message_from_bytes(headers)
+    if not message.keys() and not _IDLE_HEADERS.search(all_headers):
         raise Unreadable("is not an e-mail: it has no headers")
+    if message.get_content_maintype() == "text" and not message.get_payload():
+        message.set_payload(body)
+    else:
+        message = email.message_from_bytes(headers + body)
     return _mail(message, detached)
 
 
@@ -138,9 +148,10 @@ def _leaf(part: Message, number: str, mail: Mail, detached: DetachedParts | None
 
 def _text(part: Message, data: bytes, about: Envelope) -> str:
     text = decode(data, declared=part.get_content_charset())
-    if part.get_content_type() == "text/html":
+    kind = part.get_content_type()
+    if kind == "text/html":
         return html_text(text, about)
-    if part.get_content_type() == _INVITATION:
+    if kind == _INVITATION:
         return invitation_text(text)
     if str(part.get_param("format", "")).lower() == "flowed":
         return unflowed(text, delete_space=str(part.get_param("delsp", "")).lower() == "yes")

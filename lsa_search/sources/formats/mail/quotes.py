@@ -57,7 +57,7 @@ _FIRST_HEADER = rf"\*?(?:{_FROM})\s?[:：](?=[^\n]*+{_HEADER}{{2}})"
 _EARLIER_MAIL = re.compile(
     rf"\n[ \t]*+(?:(?P<forwarded>{_FORWARD_RULE})|{_REPLY_RULE}|{_FIRST_HEADER})[^\n]*+{_HEADER}*+"
 )
-_UNMARKED_QUOTE = re.compile(r"\n(?=On [^\n]*\d:\d\d)[^\n]*+(?:\n[^\n]*+)??(?<=wrote:)(?=\n)")
+_UNMARKED_QUOTE = re.compile(r"\nOn (?=.{0,100}\d:\d\d).{0,200}(?:\n.{0,200})??wrote: *\n")
 
 
 class Stretch(NamedTuple):

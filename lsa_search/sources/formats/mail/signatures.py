@@ -3,13 +3,14 @@
 import re
 
 _TAIL_CHARACTERS = 3000
-_DELIMITER = re.compile(r"\n(?:- )?--[ \xa0]?(?=\n|$)")
+_DELIMITER = re.compile(r"\n(?:- )?--[ \t\xa0]*+(?=\n|$)")
 _LINES_AFTER_DELIMITER = 25
 
 # A block starts after a blank line, or with a rule, a delimiter or the address of a list.
 _BLOCK_START = re.compile(r"\n(?:[ \t]*+(?=\n)|(?=[-_=*~]{10}|-- \n|https?://\S*/listinfo/))")
 _RULE = re.compile(r"\s*+[-_=*~]{10}")
 _LETTER = re.compile(r"[^\W\d_]")
+_FILLED_LINE = re.compile(r"\S.*")
 _FOOTER_LINES = 12
 # These are looked for in lower case, with single spaces.
 _FOOTER = re.compile(
@@ -43,6 +44,8 @@ def signature_start(text: str, sender: str) -> int:
 
     `sender` is written `Name <address>`. A signature may start with that name.
     """
+    if not text:
+        return 0
     earliest = max(0, len(text) - _TAIL_CHARACTERS)
     end = _footers_start(text, earliest)
     for delimiter in _DELIMITER.finditer(text, earliest, end):
@@ -87,4 +90,4 @@ def _closing_start(text: str, name: str) -> int:
 
 
 def _count_lines(text: str) -> int:
-    return sum(1 for line in text.split("\n") if line.strip())
+    return len(_FILLED_LINE.findall(text))
