@@ -2,9 +2,9 @@
 
 from lsa_search.analysis.classification import Classification, classify
 from lsa_search.analysis.clustering import Topics, topics
-from lsa_search.analysis.concordance import Senses, senses
 from lsa_search.analysis.evaluation import Evaluation, evaluate
 from lsa_search.analysis.information import Importance, importance
+from lsa_search.analysis.word_senses import Senses, senses
 
 __all__ = [
     "Classification",

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import NO_CATEGORY, Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_new, count_stored
-from lsa_search.errors import OptionError, SourceError
+from lsa_search.errors import OptionError, SourceError, check_choice, check_range
 from lsa_search.index import Index
 from lsa_search.schema import Document
-from lsa_search.settings import Settings, TagSet, check_choice
+from lsa_search.settings import Settings, TagSet
 
 Item = str | Document | os.PathLike[str]
 
@@ -39,17 +39,17 @@ def classify(
 ) -> Classification:
     """The category of each text (a `str`), `Document`, or document of a `Path`."""
     check_choice("method", method, Method)
-    check_at_least(1, top=top)
-    contents, tag_set = index.reader, tag_set_of(method)
+    check_range(1, top=top)
+    reader, tag_set = index.reader, tag_set_of(method)
     if tag_set != "none":
-        contents.space("tagged")
-    names, rows, categories, _ = labelled(contents)
+        reader.space("tagged")
+    names, rows, categories, _ = labelled(reader)
     documents, skipped = _read(
         [items] if isinstance(items, str | Document | os.PathLike) else items
     )
     if not documents:
         return Classification([], method, len(names), len(rows), skipped)
-    training = count_stored(contents.corpus, rows, tag_set)
+    training = count_stored(reader.corpus, rows, tag_set)
     classifier = Rocchio.train(training, categories, method, index.settings)
     best, cosines = classifier.rank(count_new(documents, _for_text(index.settings, tag_set)), top)
     verdicts = []

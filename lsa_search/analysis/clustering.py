@@ -7,20 +7,18 @@ from math import sqrt
 import numpy as np
 
 from lsa_search.analysis.information import sample_mask
-from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.report import Report
 from lsa_search.analysis.vectors import (
     document_vectors,
     membership,
     passage_shares,
     weighted_matrix,
 )
-from lsa_search.errors import OptionError
+from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.vocabulary import name_terms
-from lsa_search.settings import SpaceName, check_choice
+from lsa_search.settings import SpaceName
 from lsa_search.space.space import NOISE
-from lsa_search.text.words import find_keys
 
 MAX_CLUSTERS = 200
 _DEFAULT_CLUSTERS = 12  # or fewer, for a small index
@@ -64,34 +62,33 @@ def topics(
 ) -> Topics:
     """The first `factors` factors, and up to `clusters` clusters, each with `terms` terms."""
     check_choice("space", space, SpaceName)
-    check_at_least(0, factors=factors, clusters=clusters, seed=seed)
-    check_at_least(1, terms=terms)
+    check_range(0, factors=factors, clusters=clusters, seed=seed)
+    check_range(1, terms=terms)
     if clusters is None:
         clusters = min(_DEFAULT_CLUSTERS, round(sqrt(len(index) / 2)))
     if clusters > MAX_CLUSTERS:
         raise OptionError(f"clusters is at most {MAX_CLUSTERS}, not {clusters:,}.")
-    contents = index.reader
-    described = _factors(contents, space, factors, terms)
-    groups = _clusters(contents, space, clusters, terms, seed) if clusters else []
+    reader = index.reader
+    described = _factors(reader, space, factors, terms)
+    groups = _clusters(reader, space, clusters, terms, seed) if clusters else []
     left = len(index) - sum(group.size for group in groups) if clusters else 0
     return Topics(space, described, groups, left, seed)
 
 
 def _strongest(
-    contents: IndexReader, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
+    reader: IndexReader, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
 ) -> dict[str, float]:
     """The terms with the largest positive weights."""
     places = np.flatnonzero(weights > _FAINT * abs(weights).max(initial=0))
     places = places[np.argsort(-weights[places], kind="stable")[:top]]
-    names = name_terms(keys[places], contents, space)
+    names = reader.vocabulary.name_terms(keys[places], space)
     return dict(zip(names, weights[places].tolist(), strict=True))
 
 
-def _factors(contents: IndexReader, name: SpaceName, count: int, top: int) -> list[Factor]:
-    space = contents.space(name)
-    present = find_keys(space.counts.keys, space.factors.keys) >= 0  # Updates remove terms.
-    strongest = partial(_strongest, contents, name, space.factors.keys[present], top=top)
-    scaled, described = space.factors.terms.rows(present), []
+def _factors(reader: IndexReader, name: SpaceName, count: int, top: int) -> list[Factor]:
+    space = reader.space(name)
+    strongest = partial(_strongest, reader, name, space.factors.keys, top=top)
+    scaled, described = space.factors.terms.rows(), []
     for place, value in enumerate(space.factors.singular_values[:count].tolist()):
         loadings = scaled[:, place] / value
         negative = {term: -weight for term, weight in strongest(-loadings).items()}
@@ -100,9 +97,9 @@ def _factors(contents: IndexReader, name: SpaceName, count: int, top: int) -> li
 
 
 def _clusters(
-    contents: IndexReader, name: SpaceName, count: int, top: int, seed: int
+    reader: IndexReader, name: SpaceName, count: int, top: int, seed: int
 ) -> list[Cluster]:
-    corpus, space = contents.corpus, contents.space(name)
+    corpus, space = reader.corpus, reader.space(name)
     vectors = document_vectors(corpus, space)
     lengths = np.linalg.norm(vectors, axis=1)
     rows = np.flatnonzero(lengths > NOISE)
@@ -111,13 +108,13 @@ def _clusters(
     groups, distances = _k_means(vectors[rows] / lengths[rows, None], count, seed)
     sizes = np.bincount(groups)
     sums = membership(groups, len(sizes)) @ passage_shares(corpus)[rows] @ weighted_matrix(space)
-    total, ids, clusters = sums.sum(axis=0), corpus.documents.ids.tolist(), []
+    total, ids, clusters = sums.sum(axis=0), corpus.fields["id"].tolist(), []
     for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
         inside, size = sums[[group]].toarray()[0], sizes.item(group)
         excess = inside / size - (total - inside) / max(len(rows) - size, 1)
         members = np.flatnonzero(groups == group)
         members = rows[members[np.argsort(distances[members], kind="stable")]].tolist()
-        terms = _strongest(contents, name, space.counts.keys, excess, top)
+        terms = _strongest(reader, name, space.counts.keys, excess, top)
         clusters.append(Cluster(terms, size, [ids[row] for row in members]))
     return clusters
 

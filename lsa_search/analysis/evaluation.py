@@ -8,11 +8,11 @@ from typing import get_args
 import numpy as np
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_stored
 from lsa_search.arrays.ragged import ranges
-from lsa_search.errors import QueryError
+from lsa_search.errors import QueryError, check_range
 from lsa_search.index import Index
 
 TRAINING = 60  # documents of each category, as in the paper
@@ -38,8 +38,8 @@ def evaluate(
     The default is 60, or half of a smaller category. Training is given the counts of its own
     documents and nothing else, so the index's term weights and factors play no part.
     """
-    check_at_least(1, train=train, splits=splits)
-    check_at_least(0, seed=seed)
+    check_range(1, train=train, splits=splits)
+    check_range(0, seed=seed)
     corpus, settings = index.reader.corpus, index.settings
     names, rows, categories, copies = labelled(index.reader)
     sizes = np.bincount(categories)

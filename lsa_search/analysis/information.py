@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from lsa_search.analysis.report import Report, check_at_least
+from lsa_search.analysis.report import Report
 from lsa_search.analysis.vectors import count_stored
 from lsa_search.analysis.word_classes import WORD_CLASSES, idf, in_class, tfidf
-from lsa_search.errors import OptionError
+from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
-from lsa_search.settings import check_choice
 from lsa_search.space.counts import Counts
 
 if TYPE_CHECKING:
@@ -59,8 +58,8 @@ def importance(
     absolute projection, which is equation 10 as `printed`.
     """
     check_choice("formula", formula, Formula)
-    check_at_least(2, sample=sample)
-    check_at_least(0, seed=seed)
+    check_range(2, sample=sample)
+    check_range(0, seed=seed)
     if min(sample, len(index)) > MAX_SAMPLE:
         raise OptionError(f"sample is at most {MAX_SAMPLE:,}, not {sample:,}.")
     index.reader.space("tagged")

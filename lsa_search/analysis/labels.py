@@ -17,12 +17,12 @@ class Labelled(NamedTuple):
     copies: int  # labelled documents that were left out, as they repeat an earlier one
 
 
-def labelled(contents: IndexReader) -> Labelled:
-    documents = contents.corpus.documents
-    labels = documents.labels.tolist()
-    labels = labels if any(labels) else _subfolders(contents)
+def labelled(reader: IndexReader) -> Labelled:
+    """Raises QueryError unless there are two or more categories."""
+    labels = reader.corpus.fields["label"].tolist()
+    labels = labels if any(labels) else _subfolders(reader)
     having = np.flatnonzero(list(map(bool, labels)))
-    rows = np.sort(having[np.unique(documents.fingerprints[having], return_index=True)[1]])
+    rows = np.sort(having[np.unique(reader.relations.originals[having], return_index=True)[1]])
     names, categories = np.unique(np.array(labels, object)[rows], return_inverse=True)
     if len(names) < 2:
         found = f'only one, "{names[0]}"' if len(names) else "fewer"
@@ -33,10 +33,10 @@ def labelled(contents: IndexReader) -> Labelled:
     return Labelled(names.tolist(), rows, categories, len(having) - len(rows))
 
 
-def _subfolders(contents: IndexReader) -> list[str]:
+def _subfolders(reader: IndexReader) -> list[str]:
     """Each document's folder at the first depth where folders differ; "" if it lies above."""
-    documents, files = contents.corpus.documents, contents.files
-    paths = files.paths.tolist() or documents.ids.tolist()
+    documents, files = reader.corpus.documents, reader.files
+    paths = files.paths.tolist() or reader.corpus.fields["id"].tolist()
     folders = (path.replace(os.sep, "/").split("/")[:-1] for path in paths)
     for level in zip_longest(*folders, fillvalue=""):
         if len({*level} - {""}) > 1:

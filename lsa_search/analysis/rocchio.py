@@ -94,7 +94,7 @@ def _learn_vectors(
 def _class_weights(training: Counts, method: Method) -> dict[str, float]:
     if method != "weighted":
         return {name: float(method in (name, "all")) for name in WORD_CLASSES}
-    sample = training.select(sample_mask(len(training.squares), SAMPLE, seed=0))
+    sample = training.select(sample_mask(training.passage_count, SAMPLE, seed=0))
     classes = measure_classes(sample, "squared")
     return {name: max(measured.information, 0) for name, measured in classes.items()}
 

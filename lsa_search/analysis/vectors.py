@@ -1,13 +1,13 @@
 """Whole documents as counts and as vectors. The index itself keeps passages."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsa_search.arrays.ragged import offsets_of
-from lsa_search.reader.corpus import Corpus
+from lsa_search.arrays.ragged import offsets_of, row_numbers, stretches
+from lsa_search.reader.corpus import NO_FILE, Corpus
 from lsa_search.schema import Document
 from lsa_search.settings import Settings, TagSet
 from lsa_search.space.counts import Counts
@@ -18,25 +18,30 @@ from lsa_search.text.words import find_keys
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+_CHARACTERS_AT_ONCE = 2 << 20
+
 
 def count_stored(corpus: Corpus, rows: np.ndarray, tag_set: TagSet) -> Counts:
     """The counts of these documents alone, each as one passage."""
-    places, sizes = corpus.document_tokens(rows)
-    uses = corpus.tokens[places] >> 1
-    del places
-    return Counts.of(corpus.lexicon.terms(tag_set), uses, sizes, np.zeros_like(sizes))
+    positions, sizes = corpus.document_tokens(rows)
+    uses = corpus.uses_at(positions)
+    del positions
+    owners = row_numbers(offsets_of(sizes))
+    return Counts.of(corpus.lexicon.terms(tag_set), uses, owners, len(rows))
 
 
-def count_new(documents: Iterable[Document], settings: Settings) -> Counts:
+def count_new(documents: Sequence[Document], settings: Settings) -> Counts:
     """The counts of one or more documents, each as one passage, by the first steps of a build."""
-    from lsa_search.building.pipeline import Build
-    from lsa_search.building.workers import start_workers
-    from lsa_search.store.writing import writing
+    from lsa_search.building.analysing import analyse
+    from lsa_search.building.counting import count_spaces
 
-    with writing(None) as draft, start_workers(1, None) as pool:
-        job = Build(replace(settings, passage_words=0), draft, pool, lambda *progress: None)
-        job.read_documents(documents)
-        return job.merger.finish_counts("untagged" if settings.tags == "none" else "tagged")
+    settings, parts = replace(settings, passage_words=0), []
+    table = "untagged.counts" if settings.tags == "none" else "tagged.counts"
+    sizes = np.array([len(document.text) + 1 for document in documents])
+    for some in stretches(sizes, _CHARACTERS_AT_ONCE):
+        corpus = analyse(documents[some], [NO_FILE] * len(sizes[some]), settings)
+        parts.append(count_spaces(corpus, settings)[table])
+    return Counts.join(parts)
 
 
 def known_terms(counts: Counts, keys: np.ndarray) -> "csr_array":
@@ -60,11 +65,15 @@ def weighted_matrix(space: Space) -> "csr_array":
 
 
 def passage_shares(corpus: Corpus) -> "csr_array":
-    """(documents, passages): each passage's share of its document's tokens."""
+    """(documents, passages): each passage's share of its document's tokens.
+
+    Minor passages, such as quoted mail, and tables of numbers have no share.
+    """
     from scipy.sparse import csr_array
 
-    tokens = np.maximum(corpus.passages.tokens, 1)
-    shares = tokens / np.diff(offsets_of(tokens)[corpus.passage_offsets])[corpus.document_of]
+    tokens = np.maximum(corpus.passages.tokens, 1) * corpus.passages.prose
+    totals = np.diff(offsets_of(tokens)[corpus.passage_offsets])
+    shares = tokens / np.maximum(totals, 1)[corpus.document_of]
     return csr_array((shares.astype(np.float32), np.arange(len(shares)), corpus.passage_offsets))
 
 

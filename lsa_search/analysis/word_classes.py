@@ -22,7 +22,7 @@ def in_class(name: str, keys: np.ndarray) -> np.ndarray:
 
 def idf(counts: Counts) -> np.ndarray:
     """Equation 11. Unlike the weighting of an index, it is 0 for a term that is everywhere."""
-    return np.log(len(counts.squares) / counts.spread)
+    return np.log(counts.passage_count / counts.document_frequencies)
 
 
 def tfidf(counts: Counts, keys: np.ndarray, weights: np.ndarray) -> "csr_array":

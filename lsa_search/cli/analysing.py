@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from lsa_search import analysis
-from lsa_search.analysis.concordance import Context
+from lsa_search.analysis.word_senses import Context
 from lsa_search.analysis.information import SAMPLE, Formula
 from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import Method
