@@ -5,6 +5,7 @@ As a script, builds one peer's index of a corpus: python benchmarks/peers.py NAM
 
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +111,54 @@ class Bm25sNumba(Bm25s):
     backend = "numba"
 
 
+class MiniLm:
+    """Embeds texts as sentence-transformers does: the mean over the first 256 word pieces."""
+
+    NAME = "sentence-transformers/all-MiniLM-L6-v2"
+    MAX_TOKENS = 256
+    BATCH = 16
+
+    def __init__(self) -> None:
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+
+        # Where the processor has bfloat16, it is much faster than float32.
+        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        self.model = AutoModel.from_pretrained(self.NAME).to(dtype).requires_grad_(False)
+        tokenizer = AutoTokenizer.from_pretrained(self.NAME)
+        self.tokenize = partial(tokenizer, truncation=True, max_length=self.MAX_TOKENS)
+
+    def embed(self, texts: list[str]) -> np.ndarray:
+        by_length = np.argsort(self.tokenize(texts, return_length=True).length)  # so that little is padded
+        sums = np.empty((len(texts), self.model.config.hidden_size), np.float32)
+        for rows in np.split(by_length, range(self.BATCH, len(texts), self.BATCH)):
+            inputs = self.tokenize([texts[row] for row in rows], padding=True, return_tensors="pt")
+            states = self.model(**inputs).last_hidden_state.float()
+            sums[rows] = (states * inputs.attention_mask[:, :, None]).sum(1).numpy()
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+
+
+class Bm25sWithMiniLm(Bm25s):
+    """BM25 and the cosine of neural embeddings, each over its best score for the query."""
+
+    BM25_SHARE = 0.4
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        texts = list(texts)
+        self.encoder = MiniLm()
+        self.vectors = self.encoder.embed(texts)
+        super().__init__(texts)
+
+    def search(self, queries: list[str], top: int) -> list:
+        found = []
+        tokens = self.tokenize(queries, return_ids=False)
+        for words, vector in zip(tokens, self.encoder.embed(queries), strict=True):
+            both = self.index.get_scores(words or ["?"]), self.vectors @ vector
+            bm25, cosines = (scores / max(scores.max(), 1e-9) for scores in both)
+            found.append(highest(self.BM25_SHARE * bm25 + (1 - self.BM25_SHARE) * cosines, top))
+        return found
+
+
 class Tantivy:
     def __init__(self, texts: Iterable[str]) -> None:
         import tantivy
@@ -140,6 +189,7 @@ PEERS = {
     "gensim": Gensim,
     "bm25s": Bm25s,
     "bm25s-numba": Bm25sNumba,
+    "bm25s+minilm": Bm25sWithMiniLm,
     "tantivy": Tantivy,
 }
 

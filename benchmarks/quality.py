@@ -1,14 +1,20 @@
 """Ranking quality beside the peers, as nDCG@10 on judged collections.
 
-python benchmarks/quality.py DATA, where DATA holds the collections in BEIR's layout.
+python benchmarks/quality.py DATA [SYSTEM ...]
+
+DATA holds the collections in BEIR's layout. Without names, every system runs; "bm25s+minilm" needs
+torch and transformers, downloads its model, and takes minutes.
 """
 
+import argparse
 import csv
-import sys
 import tempfile
+import time
+from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from statistics import mean
+from typing import NamedTuple
 
 import ir_measures
 import numpy as np
@@ -18,6 +24,19 @@ from peers import PEERS, read_records, read_texts
 from lsa_search import Index
 
 GROWTH_STEPS = 25
+RANKINGS = ("hybrid", "keyword", "latent")
+SYSTEMS = (*RANKINGS, "grown", "bm25s", "bm25s+minilm", "gensim", "scikit-learn")
+LABELS = {"grown": "hybrid, grown by updates", "bm25s+minilm": "bm25s mixed with MiniLM"}
+
+
+class Result(NamedTuple):
+    ndcg: float
+    indexing_seconds: float
+
+
+def timed(build: Callable[[], object]) -> tuple:
+    started = time.perf_counter()
+    return build(), time.perf_counter() - started
 
 
 class Collection:
@@ -39,12 +58,11 @@ class Collection:
         answers = index.search_many(self.queries.values(), top=10, rank=rank, everything=True)
         return self.ndcg(hits.ranking() for hits in answers)
 
-    def of_peer(self, name: str) -> float:
-        ids = [record["_id"] for record in read_records(self.corpus)]
-        found = PEERS[name](read_texts(self.corpus)).search(list(self.queries.values()), 10)
-        return self.ndcg([ids[row] for row in rows] for rows in found)
+    @cached_property
+    def timed_index(self) -> tuple[Index, float]:
+        return timed(lambda: Index.build(self.corpus))
 
-    def grown(self) -> float:
+    def grown_index(self) -> Index:
         """Start from two thirds of the documents, and add the rest by small updates."""
         records = list(map(orjson.dumps, read_records(self.corpus)))
         edges = np.linspace(len(records) * 2 / 3, len(records), GROWTH_STEPS + 1).astype(int)
@@ -54,31 +72,64 @@ class Collection:
             for start, stop in pairwise(edges):
                 Path(folder, f"{start}.jsonl").write_bytes(b"\n".join(records[start:stop]))
                 index.update()
-        return self.of_index(index)
+        return index
+
+    def measure(self, system: str) -> Result:
+        if system in RANKINGS:
+            index, seconds = self.timed_index
+            return Result(self.of_index(index, system), seconds)
+        if system == "grown":
+            index, seconds = timed(self.grown_index)
+            return Result(self.of_index(index), seconds)
+        ids = [record["_id"] for record in read_records(self.corpus)]
+        peer, seconds = timed(lambda: PEERS[system](read_texts(self.corpus)))
+        found = peer.search(list(self.queries.values()), 10)
+        return Result(self.ndcg([ids[row] for row in rows] for rows in found), seconds)
 
 
-def measure(folder: Path) -> dict[str, float]:
-    collection = Collection(folder)
-    index = Index.build(collection.corpus)
-    ours = {rank: collection.of_index(index, rank) for rank in ("hybrid", "keyword", "latent")}
-    peers = {name: collection.of_peer(name) for name in ("bm25s", "gensim", "scikit-learn")}
-    return ours | {"hybrid, grown by updates": collection.grown()} | peers
+def print_targets(ndcgs: dict[str, np.ndarray], collections: list[str]) -> None:
+    """The targets that the measured systems and collections bear on."""
+
+    def check(what: str, figure: float, least: float) -> None:
+        print(f"{what}: {figure:.4f} (at least {least}: {'met' if figure >= least else 'MISSED'})")
+
+    if {"latent", "gensim"} <= ndcgs.keys():
+        check("latent over gensim", (ndcgs["latent"] - ndcgs["gensim"]).mean(), 0)
+    if (hybrid := ndcgs.get("hybrid")) is None:
+        return
+    check("hybrid mean", hybrid.mean(), 0.59)
+    if "covidqa" in collections:
+        check("hybrid on covidqa", hybrid[collections.index("covidqa")], 0.70)
+    if "bm25s" in ndcgs:
+        leads = hybrid - ndcgs["bm25s"]
+        check(f"least lead over bm25s, on {collections[leads.argmin()]}", leads.min(), 0)
+    if "grown" in ndcgs:
+        check("worst of grown over fresh", (ndcgs["grown"] - hybrid).min(), -0.01)
 
 
-def main(data: Path) -> None:
-    scores = {qrels.parent.name: measure(qrels.parent) for qrels in sorted(data.glob("*/qrels"))}
-    rows = {system: [s[system] for s in scores.values()] for system in next(iter(scores.values()))}
-    print("| nDCG@10 |", " | ".join(scores), "| mean |")
-    print("|---" * (len(scores) + 2) + "|")
-    for system, values in rows.items():
-        print(f"| {system} |", " | ".join(f"{v:.3f}" for v in [*values, mean(values)]), "|")
-    hybrid = np.array(rows["hybrid"])
-    print(f"\nhybrid mean: {hybrid.mean():.4f} (target: at least 0.55)")
-    print(f"worst against bm25s: {min(hybrid - rows['bm25s']):+.4f} (at least -0.01)")
-    print(f"latent against gensim: {mean(rows['latent']) - mean(rows['gensim']):+.4f} (above 0)")
-    drift = min(rows["hybrid, grown by updates"] - hybrid)
-    print(f"worst of grown against fresh: {drift:+.4f} (at least -0.01)")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("systems", nargs="*", default=SYSTEMS, help=", ".join(SYSTEMS))
+    options = parser.parse_args()
+    if unknown := set(options.systems) - set(SYSTEMS):
+        parser.error(f"no system named {min(unknown)}; choose from {', '.join(SYSTEMS)}")
+    folders = [qrels.parent for qrels in sorted(options.data.glob("*/qrels"))]
+    if not folders:
+        parser.error(f"no folder in {options.data} has a qrels folder")
+
+    names, collections = [folder.name for folder in folders], list(map(Collection, folders))
+    print("| nDCG@10 |", " | ".join(names), "| mean | indexing all |")
+    print("|---" * (len(names) + 3) + "|")
+    ndcgs = {}
+    for system in options.systems:
+        ndcgs[system], seconds = np.transpose([each.measure(system) for each in collections])
+        cells = [f"{ndcg:.3f}" for ndcg in [*ndcgs[system], ndcgs[system].mean()]]
+        row = [LABELS.get(system, system), *cells, f"{seconds.sum():,.1f} s"]
+        print("|", " | ".join(row), "|", flush=True)
+    print()
+    print_targets(ndcgs, names)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()
