@@ -78,6 +78,11 @@ def test_msg_bodies(tmp_path, properties, encoding):
     assert read_path(write(tmp_path / "a.msg", msg(properties, encoding=encoding)))[0].text == "Чай"
 
 
+def test_words_that_only_wrapped_html_parts(tmp_path):
+    rtf = compressed_rtf.compress(rb"{\rtf1\fromhtml1 cup\b{\*\htmltag0 </td>}jug}")
+    assert read_path(write(tmp_path / "a.msg", msg({RTF: rtf})))[0].text == "cup jug"
+
+
 def test_msg_attachments_and_attached_mail(tmp_path):
     notes = {FILE_NAME: "notes.txt", CONTENT: b"cup " * 2000}
     inner = outlook_item({SUBJECT: "Earlier", TEXT: "jug", 0x39: MARCH_5}, 24, attach=[notes])

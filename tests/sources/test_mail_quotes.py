@@ -31,6 +31,7 @@ def read(subject, body, **options):
         f"{OWN}\n\n{WROTE}\n\n{OLD}",
         f"Am 04.03.2024 um 10:00 schrieb Desk:\n> {OLD}\n{OWN}",
         f"Desk writes:\n  Desk> {OLD}\n\n{OWN}",
+        f"{OWN}\n\n2024/3/4 Desk <desk@example.org>\n\n> {OLD}",
         f"FD> {OLD}\n\n{OWN}",
         f"| {OLD}\n\n{OWN}",
         f"> {OLD} Please clear the lawn and the paths well before\nthen\n> and after.\n\n{OWN}",
@@ -103,6 +104,7 @@ def test_signatures_and_footers(ending):
     ("subject", "body"),
     [
         ("Error", "This fails:\n\n> library(MASS)\n> summary(x)\nError: no x\n\nWhy?"),
+        ("Error", "It worked until 2019, and now R says:\n> library(MASS)\nError"),
         ("Build", "Run\n> make install\nand wait."),
         ("Re: Error", "Try\n\n> x <- c(1, 2)\n> mean(x)\n[1] 1.5"),
         ("Re: Error", "Try\n\n>>> import os\n>>> os.getcwd()\n'.'"),

@@ -20,6 +20,9 @@ _OPEN, _CLOSE = "\U0001fffe", "\U0001ffff"
 _BOUND = re.compile(f"([{_OPEN}{_CLOSE}])")
 _DEEPEST_QUOTE = 4
 
+# The RTF around wrapped HTML does not always part the words that these tags part.
+_WRAPPED_BLOCK_TAG = re.compile(rb"\{\\\*\\htmltag\d+ ?</?(?:br|p|div|td|li|h\d)\b", re.I)
+
 _EVENT_FIELD = re.compile(r'^(?:SUMMARY|LOCATION|DESCRIPTION)(?:[^:"\n]|"[^"\n]*")*+:(.*)', re.M)
 _NOT_THE_EVENT = re.compile(r"^BEGIN:VALARM\n(?:.*\n){0,20}?END:VALARM", re.M)
 
@@ -49,7 +52,8 @@ def compressed_rtf_text(data: bytes) -> str:
     """The text of a body in Outlook's compressed RTF ([MS-OXRTFCP]), which may wrap HTML."""
     if not data:
         return ""
-    body = Part("", "body.rtf", data=compressed_rtf.decompress(data), attached=True)
+    rtf = _WRAPPED_BLOCK_TAG.sub(rb"{ }\g<0>", compressed_rtf.decompress(data))
+    body = Part("", "body.rtf", data=rtf, attached=True)
     for found in read_part(body, ReadOptions()):
         if isinstance(found, Fault):
             raise Unreadable(f"has a body that {found.reason}")

@@ -1,7 +1,7 @@
 """Parts a mail's own words from the mail that it quotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lsa_search.sources.formats.mail.headers import Envelope
@@ -27,7 +27,8 @@ _WROTE = (
     r"|kirjoitti|napisał|napsal|пишет|писал|写道|^quoting|^zitat von"
 )
 _SAYS_WHO_WROTE = re.compile(_WROTE, re.I)
-_TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\w@\w|\b(?:19|20)\d\d\b")
+_DATE = re.compile(r"\d:\d\d|\b(?:19|20)\d\d\b|\d[-/.]\d\d?[-/.]\d")
+_ATTRIBUTION_CHARACTERS, _WORDS_IN_BARE_ATTRIBUTION = 300, 8
 _OPENS_ATTRIBUTION = re.compile(
     r"(?:On|Am|Le|El|Il|Op|Em|Den|At|In (?:message|article|a message)) "
 )
@@ -71,15 +72,13 @@ def own_and_other_words(body: str, about: Envelope) -> tuple[str, str]:
     `about` tells a reply, in which ">" quotes, from another mail, in which it may be a prompt.
     """
     stretches = list(_stretches(f"\n{body}\n", about))
-    own, other = (
-        "\n\n".join(
-            filter(None, (text.strip("\n").rstrip() for text, own in stretches if own == wanted))
-        )
-        for wanted in (True, False)
-    )
-    if not own and not about.is_reply:
-        return other, ""
-    return own.strip(), other.strip()
+    own = _joined(stretch.text for stretch in stretches if stretch.own)
+    other = _joined(stretch.text for stretch in stretches if not stretch.own)
+    return (own, other) if own or about.is_reply else (other, "")
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(text.lstrip("\n").rstrip() for text in texts if text.strip()).lstrip()
 
 
 def _stretches(text: str, about: Envelope) -> Iterator[Stretch]:
@@ -112,10 +111,12 @@ def _around_quotes(text: str, is_reply: bool, sender: str) -> Iterator[Stretch]:
     for quote in _QUOTE.finditer(text):
         above = text[last_end : quote.start()].rstrip()
         attribution = _attribution_start(above)
-        kept, last_end = last_end, quote.end()
-        if attribution == len(above) and (not is_reply or _PROMPTS.fullmatch(quote[0])):
+        above_start, last_end = last_end, quote.end()
+        is_attributed, is_code = attribution < len(above), bool(_PROMPTS.fullmatch(quote[0]))
+        is_quote = (is_attributed or not is_code) if is_reply else (is_attributed and not is_code)
+        if not is_quote:
             continue
-        yield from _signed(text[start : kept + attribution], sender)
+        yield from _signed(text[start : above_start + attribution], sender)
         yield Stretch(above[attribution:] + _MARKS.sub("\n", quote[0]), own=False)
         start, is_reply = quote.end(), True
     unmarked = is_reply and not start and "wrote:" in text and _UNMARKED_QUOTE.search(text)
@@ -130,17 +131,16 @@ def _attribution_start(above: str) -> int:
     """Where the lines begin that say who wrote the quote below; `len(above)` if there are none."""
     before, _, line = above.rpartition("\n")
     previous = before.rpartition("\n")[2]
-    if len(line) > 300 or not line.rstrip('"').endswith((":", "：", "...", "wrote")):
+    if len(line) > _ATTRIBUTION_CHARACTERS or not line.endswith((":", "：", "...", ">", "wrote")):
         return len(above)
-    if (
-        _OPENS_ATTRIBUTION.match(previous)
-        and _TIME_OR_ADDRESS.search(previous)
-        and not _OPENS_ATTRIBUTION.match(line)
-    ):
+    is_wrapped = _OPENS_ATTRIBUTION.match(previous) and not _OPENS_ATTRIBUTION.match(line)
+    if is_wrapped and _DATE.search(previous):
         return len(before) - len(previous)
-    if _TIME_OR_ADDRESS.search(line) or (len(line.split()) <= 8 and _SAYS_WHO_WROTE.search(line)):
+    is_dated = _DATE.search(line)
+    is_terse = len(line.split()) <= _WORDS_IN_BARE_ATTRIBUTION
+    if _SAYS_WHO_WROTE.search(line) and (is_dated or is_terse or "@" in line):
         return len(before)
-    return len(above)
+    return len(before) if is_dated and "@" in line else len(above)
 
 
 def _signed(text: str, sender: str) -> Iterator[Stretch]:
