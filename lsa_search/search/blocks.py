@@ -1,6 +1,7 @@
 """Lays out an index and a query as the arrays that scoring takes."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -19,24 +20,31 @@ from lsa_search.text.tags import TERM_TAGS
 
 T = TypeVar("T")
 
-_SHARES: dict[Ranking, dict[str, float]] = {
-    "hybrid": {
-        "terms": 0.45,
-        "titles": 0.02,
-        "closeness": 0.15,
-        "spelling": 0.1,
-        "order": 0.04,
-        "heading": 0.08,
-        "latent": 0.06,
-        "english": 0.1,
-    },
-    "keyword": {"terms": 0.9, "titles": 0.1},
-    "latent": {"latent": 1.0},
+# Each block's share of a hybrid cosine: for a query of several words, and for one of a word or two.
+# A short query is often a name, so it matters more how it is spelled and in which order.
+HYBRID_SHARES = {
+    "terms": (0.40, 0.30),
+    "titles": (0.05, 0.05),
+    "closeness": (0.08, 0.04),
+    "spelling": (0.09, 0.13),
+    "order": (0.11, 0.25),
+    "heading": (0.12, 0.12),
+    "latent": (0.06, 0.04),
+    "english": (0.09, 0.07),
 }
-SHARES = {
-    rank: np.array([shares.get(block, 0) for block in scoring.BLOCKS], np.float32)
-    for rank, shares in _SHARES.items()
-}
+SHORT_QUERY, LONG_QUERY = 2, 6  # words. Between these, the shares go from one set to the other.
+_PLAIN_SHARES = {"keyword": {"terms": 0.9, "titles": 0.1}, "latent": {"latent": 1.0}}
+
+
+@cache
+def shares_of(rank: Ranking, words: int) -> np.ndarray:
+    """Each block's share, in the order of `scoring.BLOCKS`, for a query of so many words."""
+    if rank != "hybrid":
+        return np.array([_PLAIN_SHARES[rank].get(b, 0) for b in scoring.BLOCKS], np.float32)
+    ends = SHORT_QUERY, LONG_QUERY
+    return np.array(
+        [np.interp(words, ends, HYBRID_SHARES[b][::-1]) for b in scoring.BLOCKS], np.float32
+    )
 
 
 def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
@@ -72,7 +80,7 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
         ),
         _frozen(
             scoring.English,
-            *(english.directions, english.scales, english.signs, english.centre),
+            *(english.directions, english.scales, english.signs),
             *(words.keys, words.directions, words.lengths),
         ),
     )

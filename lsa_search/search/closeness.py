@@ -20,7 +20,9 @@ from lsa_search.text.words import WORD_MASK
 WINDOW = 24  # tokens, which hold about WINDOW_WORDS content words
 WINDOW_WORDS = 12
 REACH = 2  # tokens on each side of a word that are compared with the query's
-OTHER_SPELLING = 0.7  # what a word of a heading counts if it only shares the query word's stem
+# What a token counts in the order and heading blocks if it is the query word in the other number,
+# and if it only shares its stem.
+OTHER_NUMBER, OTHER_SPELLING = 0.85, 0.4
 MOST_WORDS = 100  # A longer query is a text to find the like of, and its word order is no guide.
 _ONE = np.uint64(1)
 
@@ -87,9 +89,9 @@ def token_cosines(
     hits = marked_tokens(text.tokens, marks, starts, stops)
     uses = lexicon_rows(text.tokens[hits])
     hit_words = marks[uses].astype(np.int64) - 1
-    as_spelled = text.spellings[uses] == words.spellings[hit_words]
+    likeness = _likeness(text, words, uses, hit_words)
     headed = in_heading(text.tokens[hits])
-    order = _neighbours_as_typed(text, typed, hits, typed.places[hit_words])
+    order = _order(text, typed, hits, typed.places[hit_words], likeness)
     in_window, spelled = np.zeros(len(weights), np.int64), np.zeros(len(weights), np.int64)
     best_order = np.zeros(len(weights), np.float32)
     end = 0
@@ -97,7 +99,7 @@ def token_cosines(
         first, tail, window, heading_end = end, end, 0.0, 0
         while end < len(hits) and starts[number] <= hits[end] < stops[number]:
             word = hit_words[end]
-            spelled[word] += as_spelled[end]
+            spelled[word] += likeness[end] == 1
             best_order[word] = max(best_order[word], order[end])
             while hits[tail] <= hits[end] - WINDOW:
                 in_window[hit_words[tail]] -= 1
@@ -107,7 +109,9 @@ def token_cosines(
             in_window[word] += 1
             cosines[number, 0] = max(cosines[number, 0], window / WINDOW_WORDS**0.5)
             if headed[end] and hits[end] >= heading_end:
-                heading_end, cosine = _heading(text, words, marks, weights, hits[end])
+                heading_end, cosine = _heading(
+                    text, weights, hits[end:], hit_words[end:], likeness[end:]
+                )
                 cosines[number, 3] = max(cosines[number, 3], cosine)
             end += 1
         for word in hit_words[first:end]:
@@ -118,11 +122,20 @@ def token_cosines(
 
 
 @kernel
-def _neighbours_as_typed(
-    text: Text, typed: Typed, hits: np.ndarray, places: np.ndarray
+def _likeness(text: Text, words: Words, uses: np.ndarray, matched: np.ndarray) -> np.ndarray:
+    """How near the spelling of each use is to that of the query word that it matches."""
+    likeness = np.full(len(uses), OTHER_SPELLING, np.float32)
+    likeness[text.spellings[uses] == words.other_numbers[matched]] = OTHER_NUMBER
+    likeness[text.spellings[uses] == words.spellings[matched]] = 1
+    return likeness
+
+
+@kernel
+def _order(
+    text: Text, typed: Typed, hits: np.ndarray, places: np.ndarray, likeness: np.ndarray
 ) -> np.ndarray:
-    """For each hit, the share of the tokens around its word in the query that stand around it."""
-    shares = np.zeros(len(hits), np.float32)
+    """For each hit, how much it has of its word as typed, with the tokens around that word."""
+    shares = likeness.copy()
     tokens, stems, roles = text.tokens, text.stems, text.roles
     for hit in range(len(hits) if len(typed.stems) > 1 else 0):
         asked = found = 0
@@ -133,7 +146,7 @@ def _neighbours_as_typed(
                 if not 0 <= place < len(typed.stems) or not typed.stems[place]:
                     break
                 asked += 1
-                unbroken = unbroken and 0 < position + 1 < len(tokens) + 1
+                unbroken = unbroken and 0 <= position < len(tokens)
                 if not unbroken:
                     continue
                 use, later = lexicon_rows(tokens[position]), max(-step, 0)
@@ -145,32 +158,26 @@ def _neighbours_as_typed(
                 spaced = typed.glued[place + later] and not is_glued(tokens[position + later])
                 unbroken = stems[use] == typed.stems[place] and not spaced
                 found += unbroken
-        shares[hit] = found / max(asked, 1)
+        shares[hit] = (likeness[hit] + found) / (1 + asked)
     return shares
 
 
 @kernel
 def _heading(
-    text: Text, words: Words, marks: np.ndarray, weights: np.ndarray, position: int
+    text: Text, weights: np.ndarray, hits: np.ndarray, words: np.ndarray, likeness: np.ndarray
 ) -> tuple[int, float]:
-    """The end of the heading that holds a token, and how nearly it is the query and no more."""
-    tokens = text.tokens
-    while position > 0 and not opens_heading(tokens[position]):
-        position -= 1
-    counted = np.zeros(len(weights), np.float32)
-    matched = size = 0
-    while True:
-        use = lexicon_rows(tokens[position])
-        if marks[use]:
-            word = np.int64(marks[use]) - 1
-            spelled = text.spellings[use] == words.spellings[word]
-            counted[word] = max(counted[word], 1.0 if spelled else OTHER_SPELLING)
-            matched += 1
-        size += marks[use] > 0 or text.roles[use] <= GRAMMATICAL
-        position += 1
-        if (
-            position == len(tokens)
-            or opens_heading(tokens[position])
-            or not in_heading(tokens[position])
-        ):
-            return position, ((counted * weights**2).sum() * matched / max(size, 1)) ** 2
+    """The end of the heading that holds the first hit, and how nearly it is just the query."""
+    tokens, start, end = text.tokens, hits[0], hits[0] + 1
+    while start > 0 and not opens_heading(tokens[start]):
+        start -= 1
+    while end < len(tokens) and in_heading(tokens[end]) and not opens_heading(tokens[end]):
+        end += 1
+    size = 0
+    for token in tokens[start:end]:
+        size += text.roles[lexicon_rows(token)] <= GRAMMATICAL
+    matched, held = 0, 0.0
+    while matched < len(hits) and start <= hits[matched] < end:
+        if words[matched] not in words[:matched]:
+            held += likeness[matched] * weights[words[matched]] ** 2
+        matched += 1
+    return end, (held * matched / max(size, matched)) ** 2

@@ -7,6 +7,7 @@ import numpy as np
 from lsa_search.arrays.compiling import kernel
 from lsa_search.arrays.primitives import add_looked_up, at_least
 from lsa_search.space.counts import IMPACTS
+from lsa_search.space.weighting import bm25_idf
 from lsa_search.text.words import WORD_MASK
 
 BURSTINESS = 0.3
@@ -29,6 +30,7 @@ class Words(NamedTuple):
     stems: np.ndarray  # (stems,) uint64 keys
     offsets: np.ndarray  # (words + 1,) int64: word i has the stems offsets[i]:offsets[i + 1]
     spellings: np.ndarray  # (words,) uint64 keys
+    other_numbers: np.ndarray  # (words,) uint64: the key of its plural, or of its singular
     english: np.ndarray  # (words,) uint64: the key of its general-English vector
     tags: np.ndarray  # (words,) uint64: a bit for each tag that its terms may have
     capitals: np.ndarray  # (words,) bool: it is a stop word in capitals
@@ -71,8 +73,8 @@ def rarity(document_frequency: float, total: float, passage_count: int) -> float
     It is BM25's inverse document frequency, raised for a word that comes in bursts: one that
     is repeated wherever it occurs names a topic, and one that is not is only passing through.
     """
-    odds = (passage_count - document_frequency + 0.5) / (document_frequency + 0.5)
-    return np.log(1 + odds) * max(total / document_frequency, 1.0) ** BURSTINESS
+    burstiness = max(total / document_frequency, 1.0) ** BURSTINESS
+    return bm25_idf(document_frequency, passage_count) * burstiness
 
 
 @kernel

@@ -66,7 +66,7 @@ def seek(tokens: Sequence[Word], reader: IndexReader, space: SpaceName) -> Sough
     spellings = [word.spelling for word in words]
     english = stems if reader.settings.stem else stems_of(spellings)
     count = len(words)
-    keys = keys_of([*stems, *spellings, *english, *analysis.stems])
+    keys = keys_of([*stems, *spellings, *map(_other_number, spellings), *english, *analysis.stems])
     stem_keys, offsets = keys[:count], np.arange(count + 1)
     if any(word.prefix for word in words):
         each = [
@@ -78,13 +78,21 @@ def seek(tokens: Sequence[Word], reader: IndexReader, space: SpaceName) -> Sough
         stems=stem_keys,
         offsets=offsets,
         spellings=keys[count : 2 * count],
-        english=keys[2 * count : 3 * count],
+        other_numbers=keys[2 * count : 3 * count],
+        english=keys[3 * count : 4 * count],
         tags=np.array([term_tags(word.suffix, tag_set) for word in words], np.uint64),
         capitals=np.array(capitals, bool),
         times=np.array(times, np.float32),
         boosts=np.array([word.boost for word in words], np.float32),
     )
-    return Sought(words, arrays, _typed(tokens, keys[3 * count :], places), frozenset(optional))
+    return Sought(words, arrays, _typed(tokens, keys[4 * count :], places), frozenset(optional))
+
+
+def _other_number(spelling: str) -> str:
+    """A guess at a word's plural, or its singular. It matters only if both have one stem."""
+    if spelling.endswith("s"):
+        return f"{spelling[:-3]}y" if spelling.endswith("ies") else spelling[:-1]
+    return f"{spelling[:-1]}ies" if spelling.endswith("y") else f"{spelling}s"
 
 
 def _typed(tokens: Sequence[Word], stems: np.ndarray, places: list[int]) -> Typed:

@@ -21,8 +21,8 @@ from lsa_search.search.keywords import (
 )
 from lsa_search.search.selection import POSITIVE, best_in_groups, first_of_each_group, highest
 from lsa_search.space.counts import IMPACTS
-from lsa_search.space.english import english_weight
 from lsa_search.space.space import NOISE, UNIT
+from lsa_search.space.weighting import bm25_idf
 
 BLOCKS = ("terms", "titles", "closeness", "spelling", "order", "heading", "latent", "english")
 TERMS, TITLES, CLOSENESS, SPELLING, ORDER, HEADING, LATENT, ENGLISH = range(len(BLOCKS))
@@ -33,13 +33,11 @@ POOL = 60  # keyword matches that are always scored in full
 NEIGHBOURS = 40  # passages that the general-English block adds to them
 COMMON = 8  # A word in more than one of this many passages is no help in choosing the pool.
 FEEDBACK_PASSAGES = 10
-LATENT_FEEDBACK, ENGLISH_FEEDBACK = 5.0, 1.0  # how hard they pull, beside the query's own hold
+FEEDBACK_SHARPNESS = 4  # One pulls by this power of its cosine, over its rank.
+LATENT_FEEDBACK, ENGLISH_FEEDBACK = 4.0, 1.0  # how hard they pull, beside the query's own hold
 # A passage without a query word is listed if it is this near in both vector blocks, or in the
 # general-English one alone.
 RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.5, 0.25, 0.5
-
-_PULLS = 1 / np.arange(1, FEEDBACK_PASSAGES + 1, dtype=np.float32)
-_PULLS /= _PULLS.sum()
 
 
 class Keywords(NamedTuple):
@@ -65,7 +63,6 @@ class English(NamedTuple):
     passages: np.ndarray  # (passages, dimensions) int8; then the rest of `EnglishSpace`
     scales: np.ndarray
     signs: np.ndarray
-    centre: np.ndarray
     keys: np.ndarray  # and `EnglishVectors`
     directions: np.ndarray
     lengths: np.ndarray
@@ -112,10 +109,8 @@ def top_passages(
     passages, or empty for all. With `everything`, weakly related passages are listed too.
     """
     found, shares = _find(index.keywords, asked.words), asked.shares
-    scores = _keyword_scores(index.keywords, found, shares, allowed, wanted)
     hybrid = shares[LATENT] > 0
-    always, each = (POOL, 3) if hybrid else (0, 2)
-    pool = best_in_groups(scores, groups, 2 * wanted, each, always, POSITIVE)
+    pool = _keyword_pool(index.keywords, found, shares, allowed, groups, wanted)
     marks = _marks(index.text, asked)
     blocks = _lexical_blocks(index, asked, found, marks, pool)
     latent, english = np.zeros(0, np.float32), np.zeros(0, np.float32)
@@ -123,8 +118,11 @@ def top_passages(
         own_latent = _latent_vector(index.latent, asked)
         own_english = _english_vector(index.english, asked.words, found)
         _add_vector_blocks(index, blocks, pool, own_latent, own_english)
-        best = pool[highest(_mean(index, blocks, pool, shares)[:POOL], FEEDBACK_PASSAGES, POSITIVE)]
-        latent, english = _feed_back(index, asked, own_latent, own_english, best)
+        cosines = _mean(index, blocks, pool, shares)[:POOL]
+        best = highest(cosines, FEEDBACK_PASSAGES, POSITIVE)
+        latent, english = _feed_back(
+            index, asked, own_latent, own_english, pool[best], cosines[best]
+        )
 
         count = max(NEIGHBOURS, wanted) if everything else NEIGHBOURS
         others = _neighbours(index.english, english, allowed, pool, count)
@@ -194,30 +192,47 @@ def _find(keywords: Keywords, words: Words) -> Found:
 
 
 @kernel
-def _keyword_scores(
-    keywords: Keywords, found: Found, shares: np.ndarray, allowed: np.ndarray, wanted: int
+def _keyword_pool(
+    keywords: Keywords,
+    found: Found,
+    shares: np.ndarray,
+    allowed: np.ndarray,
+    groups: np.ndarray,
+    wanted: int,
 ) -> np.ndarray:
-    """Every passage's score in the terms and titles blocks, without the commonest words."""
-    size = len(keywords.scales)
-    scores = np.zeros(size, np.float32)
-    common = (found.document_frequencies * COMMON > size) & (
-        found.weights < found.weights.max() / 3
-    )
-    if len(allowed) or found.document_frequencies[~common].max() < 8 * max(wanted, POOL):
-        common[:] = False  # The other words might not fill the pool.
-    for word in np.flatnonzero(~common):
+    """The keyword matches to score in full. The commonest words are left out if that can fill it."""
+    frequencies, weights = found.document_frequencies, found.weights
+    common = (frequencies * COMMON > len(groups)) & (weights < weights.max() / 3)
+    common &= frequencies[~common].max() >= 8 * POOL
+    always, each = (POOL, 3) if shares[LATENT] > 0 else (0, 2)
+    while True:
+        scores = _keyword_scores(keywords, found, shares, ~common)
+        if len(allowed):
+            scores *= allowed
+        pool = best_in_groups(scores, groups, 2 * wanted, each, always, POSITIVE)
+        if not common.any() or len(first_of_each_group(groups[pool], 1)) >= 2 * wanted:
+            return pool
+        common[:] = False
+
+
+@kernel
+def _keyword_scores(
+    keywords: Keywords, found: Found, shares: np.ndarray, counted: np.ndarray
+) -> np.ndarray:
+    """Every passage's score in the terms and titles blocks, by the words in the mask `counted`."""
+    scores = np.zeros(len(keywords.scales), np.float32)
+    for word in np.flatnonzero(counted):
         weight = found.weights[word] * shares[TERMS]
         add_looked_up(scores, found.body[word][0], IMPACTS, found.body[word][1], weight)
         extra = weight * np.float32(EXTRA)
         add_looked_up(scores, found.extras[word][0], IMPACTS, found.extras[word][1], extra)
     scores *= keywords.scales
-    for word in np.flatnonzero(~common):
+    for word in np.flatnonzero(counted):
         passages = found.titles[word][0]
-        weight = found.weights[word] * (shares[TITLES] + shares[HEADING])
+        weight = found.weights[word]
+        weight *= shares[TITLES] + shares[HEADING] * weight**2  # A heading may be the query.
         scores[passages] += weight * keywords.title_scales[passages]
     scores *= keywords.discounts
-    if len(allowed):
-        scores *= allowed
     return scores
 
 
@@ -298,18 +313,23 @@ def _latent_vector(latent: Latent, asked: Asked) -> np.ndarray:
 def _english_vector(english: English, words: Words, found: Found) -> np.ndarray:
     """Words that are in no passage count here too."""
     rows = np.minimum(np.searchsorted(english.keys, words.english), len(english.keys) - 1)
-    weights = english_weight(words.times, found.document_frequencies, len(english.scales))
+    weights = bm25_idf(found.document_frequencies, len(english.scales)) * (1 + np.log(words.times))
     weights *= words.boosts * english.lengths[rows] * (english.keys[rows] == words.english)
-    vector = _unit(weighted_rows(english.directions, rows, weights))
-    return _unit(vector - english.centre) if vector.any() else vector
+    return _unit(weighted_rows(english.directions, rows, weights))
 
 
 @kernel
 def _feed_back(
-    index: Scored, asked: Asked, latent: np.ndarray, english: np.ndarray, best: np.ndarray
+    index: Scored,
+    asked: Asked,
+    latent: np.ndarray,
+    english: np.ndarray,
+    best: np.ndarray,
+    cosines: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rocchio's feedback: the best results pull both vectors toward them, the first the hardest."""
-    pulls = _PULLS[: len(best)]
+    pulls = (cosines / cosines[:1]) ** FEEDBACK_SHARPNESS / np.arange(1, len(best) + 1)
+    pulls /= pulls.sum()
     toward = weighted_rows(index.latent.passages, best, pulls * (LATENT_FEEDBACK / UNIT))
     latent = _unit(latent + orthogonalize(toward, asked.away))
     pulls = pulls * index.english.scales[best] * ENGLISH_FEEDBACK

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.blocks import SHARES, excluded_directions, latent_parts, scored_arrays
+from lsa_search.search.blocks import excluded_directions, latent_parts, scored_arrays, shares_of
 from lsa_search.search.lookup import as_written, holders, seek
 from lsa_search.search.scoring import Asked, orthogonalize, word_weights
 from lsa_search.search.syntax import Clause, Group, Phrase, Query, Word, leaves_of
@@ -41,7 +41,9 @@ class Search:
         self.index = reader.derived(scored_arrays, self.space)
         self.sought = seek(tokens, reader, self.space)
         away = excluded_directions(excluded, reader, self.space)
-        self.asked = Asked(self.sought.arrays, self.sought.typed, away, SHARES[rank])
+        self.asked = Asked(
+            self.sought.arrays, self.sought.typed, away, shares_of(rank, len(self.sought.words))
+        )
         self.documents: np.ndarray | None = None
         self.marked, self.empty, self._open_ended = _NO_TOKENS, list[Clause](), True
         if (condition := self._condition(tokens)) is not None:

@@ -1,10 +1,11 @@
 """Weighting schemes: a cell is a local weight of its count times its term's global weight."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from lsa_search.arrays.compiling import kernel
 from lsa_search.space.counts import Counts
 
 if TYPE_CHECKING:
@@ -56,3 +57,9 @@ WEIGHTINGS = {
     "tfidf": Weighting(np.positive, _idf, norm=2),
     "scaled-frequency": Weighting(np.positive, lambda _, totals: np.ones(len(totals)), norm=1),
 }
+
+
+@kernel
+def bm25_idf(document_frequencies: Any, passage_count: int) -> Any:
+    """The inverse document frequency that ranking uses, whatever weights the matrix has."""
+    return np.log(1 + (passage_count - document_frequencies + 0.5) / (document_frequencies + 0.5))
