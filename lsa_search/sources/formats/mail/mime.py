@@ -16,7 +16,8 @@ from lsa_search.sources.formats.mail.tnef import tnef_attachments
 
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
 _IDLE_HEADERS = re.compile(
-    rb"(?:\n(?:Received|Delivered-To|(?:X-(?!Apple)|List-|ARC-|DKIM-)[\w-]*+):.*+(?:\n[ \t].*+)*+)++"
+    rb"(?:\n(?:Received|Delivered-To|(?:X-(?!Apple)|List-|ARC-|DKIM-)[\w-]*+):"
+    rb".*+(?:\n[ \t].*+)*+)++"
 )
 _ENCRYPTED = (
     "multipart/encrypted",
