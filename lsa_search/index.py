@@ -253,6 +253,16 @@ class Index:
 
         return Index(recount(self.reader, options, progress))
 
+    def warm_up(self) -> None:
+        """Compile the kernels now. Otherwise they compile themselves after some use.
+
+        Other threads can search meanwhile. Compiled code is cached, so only the first time after
+        installing takes more than a second.
+        """
+        from lsa_search.search.warming import warm_up
+
+        warm_up(self.reader)
+
     def verify(self) -> None:
         """Raise StoreError unless every stored file matches its checksum."""
         if self.folder:

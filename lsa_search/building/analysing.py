@@ -1,5 +1,6 @@
 """From documents to a tagged corpus: cut passages, tag tokens, and catalogue both."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import replace
@@ -30,6 +31,7 @@ CHARACTERS_AT_ONCE = 6 << 20
 _UNSPACED_COST = 8  # Text without spaces takes this many times the memory to tokenise.
 NUMERIC_SHARE = 0.4  # A passage is numbers rather than prose if this share of its words are.
 
+_NUMBERING = re.compile(r"(?:\d{1,3}|[A-Z](?=\.))(?:\.\d+)*\.?")
 _BREAK = {"flow": "", "lines": "\n", "pages": "\f"}
 
 # Takes a stretch of the passages. Gives their tokens, the tags, and where each passage starts.
@@ -137,7 +139,11 @@ def _locate_headings(
             words = section.heading.split()
             printed = text[start : start + 2 * len(section.heading) + 20].split()[: len(words)]
             section_rows.append(len(found))
-            found.append((first + passage, chunks, len(words) * _same_letters(printed, words)))
+            size = len(words) * _same_letters(printed, words)
+            if size > 1 and _NUMBERING.fullmatch(words[0]):  # It stands apart from the words.
+                found += (first + passage, chunks, 1), (first + passage, chunks + 1, size - 1)
+            else:
+                found.append((first + passage, chunks, size))
         starts = [section.start + shift for section in document.sections]
         for passage, edge in enumerate(edges):
             holder = bisect_right(starts, edge or shift) - 1

@@ -61,13 +61,15 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
     title_scales = 1 / np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
     discounts = np.where(corpus.passages.minor, np.float32(scoring.MINOR), np.float32(1))
     of_passages = space.projection.totals, scales, title_scales, discounts
+    opens_document = np.zeros(reader.passage_count, bool)
+    opens_document[corpus.passage_offsets[:-1]] = True
     lexicon, tag_set = corpus.lexicon, reader.settings.spaces[name]
     factors, english, words = space.factors, reader.english, load_english()
     return scoring.Scored(
         _frozen(scoring.Keywords, body, titles, extras, *of_passages),
         _frozen(
             Text,
-            *(corpus.tokens, corpus.token_offsets),
+            *(corpus.tokens, corpus.token_offsets, opens_document),
             *(lexicon.keys, lexicon.words, lexicon.stems, lexicon.roles),
             *(stems.keys, stems.offsets, stems.uses),
             *(TERM_TAGS[tag_set], GRAMMATICAL if tag_set == "none" else CONTENT),

@@ -23,6 +23,8 @@ REACH = 2  # tokens on each side of a word that are compared with the query's
 # What a token counts in the order and heading blocks if it is the query word in the other number,
 # and if it only shares its stem.
 OTHER_NUMBER, OTHER_SPELLING = 0.85, 0.4
+ONE_PART = 0.93  # what a heading counts if only one of its parts is the query
+SECTION = 0.7  # what a section's heading counts beside a document's title
 MOST_WORDS = 100  # A longer query is a text to find the like of, and its word order is no guide.
 _ONE = np.uint64(1)
 
@@ -32,6 +34,7 @@ class Text(NamedTuple):
 
     tokens: np.ndarray
     offsets: np.ndarray  # of the passages
+    opens_document: np.ndarray  # (passages,) bool
     keys: np.ndarray
     spellings: np.ndarray
     stems: np.ndarray
@@ -109,8 +112,9 @@ def token_cosines(
             in_window[word] += 1
             cosines[number, 0] = max(cosines[number, 0], window / WINDOW_WORDS**0.5)
             if headed[end] and hits[end] >= heading_end:
+                title_start = starts[number] if text.opens_document[passages[number]] else -1
                 heading_end, cosine = _heading(
-                    text, weights, hits[end:], hit_words[end:], likeness[end:]
+                    text, weights, hits[end:], hit_words[end:], likeness[end:], title_start
                 )
                 cosines[number, 3] = max(cosines[number, 3], cosine)
             end += 1
@@ -164,7 +168,12 @@ def _order(
 
 @kernel
 def _heading(
-    text: Text, weights: np.ndarray, hits: np.ndarray, words: np.ndarray, likeness: np.ndarray
+    text: Text,
+    weights: np.ndarray,
+    hits: np.ndarray,
+    words: np.ndarray,
+    likeness: np.ndarray,
+    title_start: int,
 ) -> tuple[int, float]:
     """The end of the heading that holds the first hit, and how nearly it is just the query."""
     tokens, start, end = text.tokens, hits[0], hits[0] + 1
@@ -172,12 +181,34 @@ def _heading(
         start -= 1
     while end < len(tokens) and in_heading(tokens[end]) and not opens_heading(tokens[end]):
         end += 1
-    size = 0
-    for token in tokens[start:end]:
-        size += text.roles[lexicon_rows(token)] <= GRAMMATICAL
     matched, held = 0, 0.0
     while matched < len(hits) and start <= hits[matched] < end:
         if words[matched] not in words[:matched]:
             held += likeness[matched] * weights[words[matched]] ** 2
         matched += 1
-    return end, (held * matched / max(size, matched)) ** 2
+    first, last = hits[0], hits[matched - 1] + 1
+    while first > start and not _parts_heading(text, first - 1):
+        first -= 1
+    while last < end and not _parts_heading(text, last):
+        last += 1
+    size, others = _content_words(text, first, last), _content_words(text, start, end)
+    share = matched / max(size, matched) * (ONE_PART if others > size else 1.0)
+    return end, (held * share) ** 2 * (1.0 if start == title_start else SECTION)
+
+
+@kernel
+def _parts_heading(text: Text, position: int) -> bool:
+    """Whether a token is a mark like those in "pathlib: Paths" and "Mercury (planet)"."""
+    tokens = text.tokens
+    within_word = is_glued(tokens[position]) and is_glued(
+        tokens[min(position + 1, len(tokens) - 1)]
+    )
+    return text.roles[lexicon_rows(tokens[position])] == PUNCTUATION and not within_word
+
+
+@kernel
+def _content_words(text: Text, start: int, end: int) -> int:
+    count = 0
+    for position in range(start, end):
+        count += text.roles[lexicon_rows(text.tokens[position])] <= GRAMMATICAL
+    return count

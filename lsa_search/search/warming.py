@@ -1,0 +1,18 @@
+"""Compiles the kernels that an index's searches use, ahead of the first of them."""
+
+import numpy as np
+
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search import scoring
+from lsa_search.search.search import Search
+from lsa_search.search.syntax import Query, Word
+
+
+def warm_up(reader: IndexReader) -> None:
+    """Call each kernel once, compiled, with arguments of the types that it will get."""
+    nothing, groups = np.zeros(0, np.float32), np.zeros(reader.passage_count, np.int32)
+    for space in reader.spaces:
+        search = Search(reader, Query("word", [Word("word")]), space)
+        index, asked = search.index, search.asked
+        scoring.top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
+        scoring.score_passages.compile(index, asked, np.zeros(0, np.int64), nothing, nothing)
