@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from lsa_search.stop_words import STOP_WORDS
 from lsa_search.text.stems import stems_of
-from lsa_search.text.stop_words import STOP_WORDS
 from lsa_search.text.tokens import tokenize
 from lsa_search.text.words import fold
 
@@ -21,7 +21,9 @@ LEAST_SPELLING_SHARE = 0.15
 @dataclass(frozen=True)
 class Vocabulary:
     stems: list[str]  # the most useful first
-    spellings: list[dict[str, float]]  # each stem's usual spellings, with their shares
+    spellings: list[
+        dict[str, float]
+    ]  # each stem's usual spellings with their shares, commonest first
 
 
 def spelling_uses(texts: list[str]) -> Counter[str]:

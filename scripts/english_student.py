@@ -8,13 +8,15 @@ the texts hardly use still gets a fair direction and length.
 import numpy as np
 import torch
 from scipy.sparse import csr_array
-from torch.nn.functional import cosine_similarity, embedding_bag, normalize
+from sklearn.preprocessing import normalize
+from torch.nn.functional import cosine_similarity, embedding_bag
 
 EPOCHS = 3
 BATCH = 1024
 WHITENING = 0.2  # An axis is scaled by its variance to minus this power; 0.5 makes all equal.
 PROJECTION_RATE, GAINS_RATE = 0.004, 0.01
 RESIDUAL_RATE, OWN_GAIN_RATE = 0.2, 0.1
+CONTEXT_SHARE, SPLIT_CONTEXT_SHARE = 0.15, 0.8  # beside 1 for the fitted direction
 DAMPING = 0.05  # keeps a stem's first steps short
 
 
@@ -47,13 +49,14 @@ def fit_vectors(
     counts: csr_array,
     targets: np.ndarray,
     priors: np.ndarray,
+    is_split: np.ndarray,
     dimensions: int,
     random: np.random.Generator,
 ) -> np.ndarray:
     """(stems, dimensions) float32, the axis of most variance first.
 
     `counts` is (texts, stems). `targets` and `priors` are the teacher's embeddings of each text
-    and of each stem.
+    and of each stem. `is_split` marks the stems that the teacher reads as several word pieces.
     """
     frequencies = np.bincount(counts.indices, minlength=len(priors))
     idf = np.log1p(len(targets) / (frequencies + 3)).astype(np.float32)
@@ -62,12 +65,29 @@ def fit_vectors(
 
     targets = targets - targets.mean(axis=0)
     axes = whitening(targets)
-    priors = normalize(torch.tensor((priors - priors.mean(axis=0)) @ axes)).numpy()
+    priors = normalize((priors - priors.mean(axis=0)) @ axes)
     features = np.column_stack([priors, (idf - idf.mean()) / 3])
     vectors = _descend(weights, targets @ axes, priors, features, dimensions, random)
 
-    sums = normalize(torch.tensor(weights @ vectors)).numpy()
+    shares = np.where(is_split, SPLIT_CONTEXT_SHARE, CONTEXT_SHARE).astype(np.float32)
+    directions = normalize(vectors) + shares[:, None] * context_directions(weights, vectors)
+    vectors = normalize(directions) * np.linalg.norm(vectors, axis=1, keepdims=True)
+    sums = normalize(weights @ vectors)
     return vectors @ whitening(sums - sums.mean(axis=0))
+
+
+def context_directions(weights: csr_array, vectors: np.ndarray) -> np.ndarray:
+    """For each stem, the mean direction of the other words in its texts; zero if it has none.
+
+    The teacher confuses rare words that share word pieces: invoice, unvoiced. Their company
+    tells them apart.
+    """
+    sums = weights @ vectors
+    scales = 1 / np.linalg.norm(sums, axis=1).clip(min=1e-6)
+    own_parts = (weights.T @ scales)[:, None] * vectors
+    contexts = normalize(weights.sign().T @ (sums * scales[:, None]) - own_parts)
+    is_used = contexts.any(axis=1, keepdims=True)
+    return normalize(contexts - contexts.mean(axis=0)) * is_used
 
 
 def _descend(weights, targets, priors, features, dimensions, random) -> np.ndarray:

@@ -17,7 +17,7 @@ from lsa_search.text.english.vectors import TABLE, EnglishVectors
 
 DIMENSIONS = 128
 SHIPPED_STEMS = 42_800  # as many as fit in 6 MB
-TRAINED_STEMS = 60_000  # The rarer ones keep the others from learning what they mean.
+TRAINED_STEMS = 60_000  # The spare ones explain their texts, which would else distort the rest.
 
 # option: its reader, the number of its texts to train on, and its help
 SOURCES = {
@@ -65,13 +65,15 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
 
     texts, uses = read_sources(vars(options), options.seed)
-    word_lists = options.words.read_text(encoding="utf-8").split(), load_tokenizer().get_vocab()
+    pieces = load_tokenizer().get_vocab()
+    word_lists = options.words.read_text(encoding="utf-8").split(), pieces
     uses += [spelling_uses(sorted(filter(str.isalpha, words))) for words in word_lists]
     vocabulary = choose_vocabulary(uses, TRAINED_STEMS)
     vectors = fit_vectors(
         count_stems(texts, vocabulary.stems),
         embeddings(texts, options.cache),
         prior_vectors(vocabulary, options.cache),
+        np.array([next(iter(spellings)) not in pieces for spellings in vocabulary.spellings]),
         DIMENSIONS,
         np.random.default_rng(options.seed),
     )
