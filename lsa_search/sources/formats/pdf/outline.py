@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -19,14 +18,31 @@ _LINES_BELOW_LAST_ANCHOR = 3
 _TOP_OF_PAGE = 1e6
 
 
-def read_outline(pdf: pypdfium2.PdfDocument) -> dict[int, list[Bookmark]]:
-    """The bookmarks of each page that has some. An outline of one entry only repeats the title."""
-    outline = defaultdict(list)
-    for entry in pdf.get_toc():
-        destination, title = entry.get_dest(), _MADE_UP.sub("", one_line(entry.get_title()))
-        if title and destination and (page := destination.get_index()) is not None:
-            outline[page].append(Bookmark(title, entry.level, _top(destination)))
-    return outline if sum(map(len, outline.values())) > 1 else {}
+class Outline:
+    """Finds the bookmarks' headings in pages that it is given in order."""
+
+    def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
+        self.bookmarks: dict[int, list[Bookmark]] = defaultdict(list)  # by page
+        for entry in pdf.get_toc():
+            destination, title = entry.get_dest(), _MADE_UP.sub("", one_line(entry.get_title()))
+            if title and destination and (page := destination.get_index()) is not None:
+                self.bookmarks[page].append(Bookmark(title, entry.level, _top(destination)))
+        if sum(map(len, self.bookmarks.values())) == 1:  # It only repeats the title.
+            self.bookmarks.clear()
+        self._overdue: list[Bookmark] = []
+
+    def locate(self, lines: Lines, page: int) -> list[Heading]:
+        """TeX may leave an anchor at the foot of one page, and move its heading to the next."""
+        overdue, self._overdue = self._overdue, []
+        headings = [find_bookmark(lines, late) or place_bookmark(lines, late) for late in overdue]
+        foot = max(len(lines.texts) - _LINES_BELOW_LAST_ANCHOR, _LINES_BELOW_LAST_ANCHOR)
+        for bookmark in self.bookmarks.get(page, ()):
+            heading = find_bookmark(lines, bookmark) or place_bookmark(lines, bookmark)
+            if not heading.lines and heading.lines.start > foot:
+                self._overdue.append(bookmark._replace(top=_TOP_OF_PAGE))
+            else:
+                headings.append(heading)
+        return headings
 
 
 def _top(destination: pypdfium2.PdfDest) -> float:
@@ -35,27 +51,3 @@ def _top(destination: pypdfium2.PdfDest) -> float:
     positions |= {pdfium.PDFDEST_VIEW_FITBH: 0, pdfium.PDFDEST_VIEW_FITR: 3}
     position = positions.get(mode, len(view))
     return (view[position] if position < len(view) else 0) or _TOP_OF_PAGE
-
-
-def locate(
-    lines: Lines, bookmarks: Sequence[Bookmark], overdue: Sequence[Bookmark]
-) -> tuple[list[Heading], list[Bookmark]]:
-    """The headings of a page, and the bookmarks that are overdue on the next.
-
-    TeX may leave an anchor at the foot of one page and move its heading to the next.
-    """
-    headings, late = [], []
-    for bookmark in overdue:
-        at_top = bookmark._replace(top=_TOP_OF_PAGE)
-        headings.append(find_bookmark(lines, at_top) or place_bookmark(lines, at_top))
-    for bookmark in bookmarks:
-        if heading := find_bookmark(lines, bookmark):
-            headings.append(heading)
-            continue
-        heading = place_bookmark(lines, bookmark)
-        at_foot = heading.lines.start > max(len(lines.texts) - _LINES_BELOW_LAST_ANCHOR, 3)
-        if at_foot:
-            late.append(bookmark)
-        else:
-            headings.append(heading)
-    return headings, late

@@ -34,9 +34,10 @@ class TextLayer:
         self._matrix = pdfium.FS_MATRIX()
         self._sizes: dict[int, float] = {}
 
+        self.length = self._layer.count_chars()
         text = self._layer.get_text_range(errors="replace")
         # PDFium counts UTF-16 units, so two for each of these.
-        plain = len(text) == self._layer.count_chars()
+        plain = len(text) == self.length
         self._astral = [] if plain else [found.start() for found in _ASTRAL.finditer(text)]
         text = self._with_last_break_undone(text)
         self._raw_lines = text.replace(_LAST_BREAK, "\n").split("\n")
