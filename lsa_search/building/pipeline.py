@@ -64,6 +64,11 @@ class Build:
         )
         size = min(max(total // (2 * self.workers.count) + 1, SMALLEST_SHARD), LARGEST_SHARD)
         batches = plan_batches(files, options, size=size)
+        if settings.ocr and files:
+            from lsa_search.sources.scans import recognise_files, with_scans
+
+            scans = recognise_files(files, self.workers.map, self.progress)
+            batches = (with_scans(batch, scans) for batch in batches)
         moved = (batch._replace(files=[first_row + n for n in batch.files]) for batch in batches)
         self._add_shards(moved, total)
 

@@ -11,14 +11,16 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_deadline = 0.0
 
 
 class ChildDied(Exception):
@@ -76,14 +78,36 @@ def serve() -> None:
 
 
 def _answer(function: Callable[..., Any], arguments: Any, seconds: float) -> tuple[bool, Any]:
-    if seconds:  # This timer needs no GIL, so it also ends a loop in C code.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+    _allow(seconds)
     try:
         return False, function(*arguments)
     except Exception as error:
         return True, error
     finally:
+        _allow(0)
+
+
+@contextmanager
+def clock_stopped() -> Iterator[None]:
+    """In a child, leave out of the call's time a wait that has a limit of its own."""
+    left = _allow(0)
+    try:
+        yield
+    finally:
+        _allow(left)
+
+
+def _allow(seconds: float) -> float:
+    """End this process in `seconds`, or never if that is 0. Returns the time that was left."""
+    global _deadline
+    now, left = time.monotonic(), 0.0
+    if _deadline:
         faulthandler.cancel_dump_traceback_later()
+        left = max(_deadline - now, 0.001)
+    if seconds:  # This timer needs no GIL, so it also ends a loop in C code.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    _deadline = seconds and now + seconds
+    return left
 
 
 def _listen(requests: SimpleQueue[bytes]) -> None:

@@ -5,13 +5,17 @@ import os
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 from lsa_search.schema import Document
 from lsa_search.sources import limits
-from lsa_search.sources.child import Child, ChildDied
+from lsa_search.sources.child import Child, ChildDied, clock_stopped
 from lsa_search.sources.parts import Fault, Part, ReadOptions, failure, read_part
+
+T = TypeVar("T")
 
 
 class ReaderProcess:
@@ -22,19 +26,21 @@ class ReaderProcess:
         self._lock = threading.Lock()
 
     def read(self, part: Part, options: ReadOptions) -> list[Document | Fault]:
-        seconds = _time_limit(part)
-        with self._lock:
-            started = time.monotonic()
-            try:
-                return self._running().call(read_part, part, options, seconds=seconds)
-            except ChildDied:
-                self.stop()
-            except BaseException:  # After Ctrl-C, the answer would reach the next request.
-                self.stop()
-                raise
+        seconds, started = time_limit(part), time.monotonic()
+        # The OCR of an attachment's pages may take longer than its mail is allowed.
+        with suppress(ChildDied), clock_stopped() if options.ocr else nullcontext():
+            return self.call(read_part, part, options, seconds=seconds)
         if time.monotonic() - started >= seconds:
             return [failure(part, f"takes over {seconds:.0f} seconds to read", transient=True)]
         return [failure(part, "crashed its parser or ran it out of memory", transient=True)]
+
+    def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
+        with self._lock:
+            try:
+                return self._running().call(function, *arguments, seconds=seconds)
+            except BaseException:  # After Ctrl-C, the answer would reach the next request.
+                self.stop()
+                raise
 
     def stop(self) -> None:
         child, self.child = self.child, None
@@ -65,7 +71,7 @@ def _confine(memory_bytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
 
 
-def _time_limit(part: Part) -> float:
+def time_limit(part: Part) -> float:
     size = limits.RECORD_BYTES
     if part.whole:
         with suppress(OSError):  # The reader will say what is wrong with the file.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsa_search.schema import Document
 from lsa_search.sources.decoding import (
@@ -67,6 +67,7 @@ class Part(NamedTuple):
     attached: bool = False
     format: str = ""  # its name in the registry, where the file's name does not tell it
     named: bool = False  # The user named this very file as a source.
+    scans: dict[int, Any] | None = None  # the pages that OCR has read already; see scans.py
 
     @property
     def kind(self) -> Format:

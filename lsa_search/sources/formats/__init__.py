@@ -30,7 +30,7 @@ REGISTRY = (
     Format("markdown", "markdown", ".md .markdown .mdown .mkd .mdx .rmd .qmd", "md"),
     Format("html", "html", ".html .htm .xhtml", "htm", isolated=True),
     Format("pdf", "pdf", ".pdf", cost=8, isolated=True),
-    Format("image", "image", ".png .jpg .jpeg .tif .tiff", cost=64, isolated=True, needs_ocr=True),
+    Format("image", "image", ".png .jpg .jpeg .tif .tiff", isolated=True, needs_ocr=True),
     Format("docx", "docx", ".docx .docm", "word", cost=16, isolated=True),
     Format("pptx", "pptx", ".pptx .pptm .ppsx", "powerpoint slides", cost=4, isolated=True),
     Format("sheet", "sheets", ".xlsx .xlsm .xls .ods", "excel spreadsheet", 16, isolated=True),
