@@ -80,6 +80,8 @@ def test_codes_of_tex_fonts_become_letters():
     assert readable("\x10E\x1ecient\x11 \x1crst o\x1ber, \x0cne Garc´ıa") == (
         "“Efficient” first offer, fine García"
     )
+    assert readable("❚❤❡ ✜rst ✷✵ q✉❛②s") == "The first 20 quays"
+    assert readable("✓ done ❤") == "✓ done ❤"
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -106,6 +108,8 @@ def test_what_only_resembles_a_running_line_is_kept(read):
     assert all(f"Step {page}" in read(slides).text for page in (1, 2, 3))
     notes = [[prose(page), Line(f"{page} See the rush survey.", 8, y=60)] for page in (1, 2, 3)]
     assert read(notes).text.count("rush survey") == 3
+    bills = [[Line(f"Invoice {number}", y=810), prose(number)] for number in (101, 102, 103)]
+    assert read(bills).text.count("Invoice") == 3
     totals = [[prose(total), str(total)] for total in (310, 42, 977)]
     assert all(total in read(totals).text for total in ("310", "42", "977"))
 

@@ -6,7 +6,7 @@ from statistics import median_high
 
 from lsa_search.schema import Document, Section
 from lsa_search.sources.layout.headings import Heading, stands_out
-from lsa_search.sources.layout.hyphens import mark_breaks, mend_breaks, words_of
+from lsa_search.sources.layout.hyphens import mark_breaks, mend_breaks
 from lsa_search.sources.layout.lines import LARGER, SHORT_LINE, ends_sentence, full_length
 from lsa_search.sources.layout.margins import running_lines, without_page_number
 from lsa_search.sources.layout.minor import MINOR_HEADING, minor_length
@@ -17,6 +17,7 @@ from lsa_search.sources.layout.titles import choose_title, is_title
 MARK = "\ufdd0"
 
 _BYLINE_LINES = 8
+_FEW_WORDS = 60  # Searching a page for so many takes as long as listing its words.
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _WORD = re.compile(r"[^\W\d_]{3,}|\w*\d\w{4,}")
 
@@ -30,9 +31,8 @@ def assemble(name: str, pages: Sequence[Page], stored_title: str = "") -> Docume
     _drop_running_lines(pages, running)
 
     text = mark_breaks("\f".join(map(_page_text, pages, headings)))
-    words = words_of(text.replace(MARK, " "))
-    text, sections = _sections(mend_breaks(text, words), [h for page in headings for h in page])
-    title = choose_title(stored_title, mend_breaks(printed_title, words), words)
+    text, sections = _sections(mend_breaks(text), [h for page in headings for h in page])
+    title = choose_title(stored_title, mend_breaks(printed_title), text)
     return Document(name, text, title, layout="pages", sections=sections)
 
 
@@ -87,18 +87,25 @@ def _headings(
 
 def _drop_running_lines(pages: Sequence[Page], running: list[set[int]]) -> None:
     """A line with a word that is nowhere else is kept once, as an aside, so that it is found."""
-    dropped = []
+    dropped: dict[str, Page] = {}
     for page, lines in zip(pages, running, strict=True):
         for line in sorted(lines):
-            dropped.append((page, without_page_number(page.texts[line])))
+            dropped.setdefault(without_page_number(page.texts[line]), page)
             page.texts[line] = ""
-    seen: set[str] = set()
-    body = " ".join(text for page in pages for text in page.texts).lower() if dropped else ""
-    for page, text in dropped:
-        words = set(_WORD.findall(text.lower())) - seen
-        seen |= words
-        if any(word not in body for word in words):
+    words = {text: set(_WORD.findall(text.lower())) for text in dropped}
+    missing = set().union(*words.values())
+    for page in pages:  # Most are found at once, which spares a look at the later pages.
+        if not missing:
+            return
+        body = " ".join(page.texts).lower()
+        if len(missing) < _FEW_WORDS:
+            missing = {word for word in missing if word not in body}
+        else:
+            missing.difference_update(_WORD.findall(body))
+    for text, page in dropped.items():
+        if not missing.isdisjoint(words[text]):
             page.asides.append(text)
+            missing -= words[text]
 
 
 def _page_text(page: Page, headings: list[Heading]) -> str:

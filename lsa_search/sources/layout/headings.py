@@ -1,14 +1,14 @@
 """Finds the headings of a page: those that an outline names, and those that look like one."""
 
 import re
-from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
 from lsa_search.sources.layout.lines import LARGER, SHORT_LINE, SMALLER, Lines, full_length
-from lsa_search.sources.layout.minor import LEADER, MINOR_HEADING
+from lsa_search.sources.layout.minor import LEADER, MINOR_ENDINGS, MINOR_HEADING
 
 _MOST_LINES = 4
+_SPACE_ABOVE = 1.45  # in sizes of the body's type, from baseline to baseline
 _PROSE = 65  # A line of more characters than this is seldom a heading.
 _NUMBER = r"(?:\d{1,2}|[A-Z](?=\.)|[IVX]{1,4}(?=\.))(?:\.\d{1,2})*\.?"
 _CHAPTER = r"(?:chapter|part|appendix|section|annex) ?(?:\d+|[ivx]+|[a-z])\b"
@@ -105,43 +105,50 @@ def _with_chapter_line(lines: Lines, heading: range) -> range:
     return heading if is_page_number else range(above, heading.stop)
 
 
-def printed_headings(lines: Lines, *, only_minor: bool) -> list[Heading]:
-    """The lines that may be headings. `stands_out` decides, once the body's type is known."""
+def printed_headings(lines: Lines, body_size: float, *, only_minor: bool) -> list[Heading]:
+    """The lines that may be headings. `stands_out` decides, once all the pages are known."""
+    texts = lines.texts
     if only_minor:  # Outlines often leave out the contents and the references.
-        short = (n for n, text in enumerate(lines.texts) if 4 < len(text) < 30)
-        likely = [n for n in short if MINOR_HEADING.fullmatch(lines.texts[n])]
+        likely = [n for n, text in enumerate(texts) if text.endswith(MINOR_ENDINGS)]
+        likely = [n for n in likely if MINOR_HEADING.fullmatch(texts[n])]
     else:
-        likely = [n for n, text in enumerate(lines.texts) if _reads_like_heading(text)]
-        if likely and any(LEADER in text or text.lower() == "contents" for text in lines.texts):
-            likely = [n for n in likely if not lines.texts[n][-1].isdigit()]
-    return list(_set_like_headings(lines, likely)) if likely else []
-
-
-def _reads_like_heading(text: str) -> bool:
-    return bool(_LIKE_HEADING.fullmatch(text)) and not _UNLIKE_HEADING.search(text)
-
-
-def _set_like_headings(lines: Lines, likely: list[int]) -> Iterator[Heading]:
-    texts, full, stop = lines.texts, full_length(lines.texts), 0
+        likely = [n for n, text in enumerate(texts) if _LIKE_HEADING.fullmatch(text)]
+        likely = [n for n in likely if not _UNLIKE_HEADING.search(texts[n])]
+        if likely and ("Contents" in texts or LEADER in "".join(texts)):
+            likely = [n for n in likely if not texts[n][-1].isdigit()]
+    headings: list[Heading] = []
     for start in likely:
-        if start < stop or start + 1 == len(texts):
-            continue
-        size, bold = lines.size(start), lines.is_bold(start)
-        drop = abs(lines.baseline(start - 1) - lines.baseline(start)) if start else 9 * size
-        if not size or drop < 1.4 * size:  # A heading has white space above it.
-            continue
-        stop = start + 1
-        while stop < min(len(texts) - 1, start + _MOST_LINES) and _continues(
-            lines, stop, size, bold
-        ):
-            stop += 1
-        numbered = bool(_NUMBERED.match(texts[start]) or _CHAPTER_LINE.fullmatch(texts[start]))
-        # The labels in a figure or a table, and a paper's authors, are followed by no prose.
-        heads_prose = len(texts[stop]) > max(40, 0.6 * full) or bool(_SUBHEADING.match(texts[stop]))
-        heads_prose = heads_prose and 0 < lines.baseline(stop - 1) - lines.baseline(stop) < 4 * size
-        named = start < 2 or MINOR_HEADING.fullmatch(texts[start])
-        if stop - start < _MOST_LINES and (numbered or heads_prose or named):
-            yield Heading(range(start, stop), size=size, bold=bold, numbered=numbered)
+        is_free = not headings or start >= headings[-1].lines.stop
+        if is_free and (heading := _heading_at(lines, start, body_size)):
+            headings.append(heading)
+    return headings
+
+
+def _heading_at(lines: Lines, start: int, body_size: float) -> Heading | None:
+    """A heading has white space above it, and text below it."""
+    texts, stop = lines.texts, start + 1
+    if stop == len(texts):
+        return None
+    if start and abs(lines.baseline(start - 1) - lines.baseline(start)) < _SPACE_ABOVE * body_size:
+        return None
+    size, bold = lines.size(start), lines.is_bold(start)
+    if size < SMALLER * body_size:
+        return None
+    while stop < len(texts) - 1 and _continues(lines, stop, size, bold):
+        if (stop := stop + 1) - start == _MOST_LINES:
+            return None
+    numbered = bool(_NUMBERED.match(texts[start]) or _CHAPTER_LINE.fullmatch(texts[start]))
+    if numbered or start < 2 or MINOR_HEADING.fullmatch(texts[start]) or _heads(lines, stop, size):
+        return Heading(range(start, stop), size=size, bold=bold, numbered=numbered)
+    return None
+
+
+def _heads(lines: Lines, line: int, size: float) -> bool:
+    """Whether a line is text that a heading could stand over, as a figure's labels are not."""
+    text = lines.texts[line]
+    if not _SUBHEADING.match(text) and len(text) < max(40, 0.6 * full_length(lines.texts)):
+        return False
+    return 0 < lines.baseline(line - 1) - lines.baseline(line) < 4 * size
 
 
 def _continues(lines: Lines, line: int, size: float, bold: bool) -> bool:

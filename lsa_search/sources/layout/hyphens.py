@@ -3,17 +3,18 @@
 import gzip
 import re
 import string
-from collections.abc import Set
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, product
 
 BREAK = "\ufffe"  # a hyphen at a line's end, together with the line break
 
-_HYPHEN_AT_LINE_END = re.compile(r"[-\u2010\xad](?<=[^\W\d_].)\n(?=[^\W\d_])")
-_HYPHEN_AT_PAGE_END = re.compile(r"[-\u2010\xad](?<=[^\W\d_].)(\f+)([a-z]\S*)[ \n]*")
+_HYPHEN_AT_LINE_END = re.compile(r"-\n(?<=[^\W\d_]-\n)(?=[^\W\d_])")
+_HYPHEN_AT_PAGE_END = re.compile(r"-\f(?<=[^\W\d_]-\f)(\f*)([a-z]\S*)[ \n]*")
 _WORD_START = re.compile(r"[\w-]*")
-_PUNCTUATION = string.punctuation + "“”‘’"
+_PUNCTUATION = (string.punctuation.replace("-", "") + string.whitespace).encode()
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_FEW_LOOK_UPS = 20
 # A word may be broken after or before these although the word list lacks it.
 _PREFIXES = {"anti", "con", "dis", "inter", "micro", "mis", "multi", "out", "over", "para", "pre"}
 _PREFIXES |= {"pro", "sub", "super", "trans", "under", "auto", "hyper", "meta", "per", "mini"}
@@ -22,18 +23,31 @@ _SUFFIXES = {"able", "age", "ally", "ate", "ion", "ions", "ism", "less", "ship",
 
 def mark_breaks(text: str) -> str:
     """Put BREAK for each hyphen at a line's end. A word broken by a page goes to its first page."""
-    text = _HYPHEN_AT_PAGE_END.sub(rf"{BREAK}\2\1", text)
+    for hyphen, end in product("\u2010\xad", "\n\f"):
+        text = text.replace(hyphen + end, "-" + end)
+    text = _HYPHEN_AT_PAGE_END.sub(rf"{BREAK}\2\f\1", text)
     return _HYPHEN_AT_LINE_END.sub(BREAK, text)
 
 
-def words_of(text: str) -> set[str]:
-    return {word.strip(_PUNCTUATION) for word in set(text.lower().split())}
+class _Words:
+    """The words of a text, in lower case. A few look-ups are quicker without a set of them."""
+
+    def __init__(self, text: str, look_ups: int) -> None:
+        self._text = f" {text.lower()} ".encode(errors="replace").translate(_PUNCTUATION_TO_SPACES)
+        self._set = set(self._text.split()) if look_ups > _FEW_LOOK_UPS else None
+
+    def __contains__(self, word: str) -> bool:
+        if self._set is None:
+            return f" {word} ".encode() in self._text
+        return word.encode() in self._set
 
 
-def mend_breaks(text: str, words: Set[str]) -> str:
-    """Turn each BREAK into a hyphen or into nothing. `words` are the document's."""
+def mend_breaks(text: str) -> str:
+    """Turn each BREAK into a hyphen or into nothing."""
     pieces = text.split(BREAK)
-    mended = pieces[:1]
+    if len(pieces) == 1:
+        return text
+    words, mended = _Words(text, len(pieces)), pieces[:1]
     for before, after in pairwise(pieces):
         left = _WORD_START.findall(before[:-40:-1])[0][::-1]
         right = _WORD_START.findall(after[:40])[0]
@@ -41,7 +55,7 @@ def mend_breaks(text: str, words: Set[str]) -> str:
     return "".join(mended)
 
 
-def _is_compound(left: str, right: str, words: Set[str]) -> bool:
+def _is_compound(left: str, right: str, words: _Words) -> bool:
     """The document's own spelling decides, and failing that the English word list."""
     changes_case = right[:1].isupper() and not left.isupper()
     changes_case |= left.isupper() and len(left) > 1 and right.islower()

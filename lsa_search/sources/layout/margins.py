@@ -11,7 +11,8 @@ from lsa_search.sources.layout.lines import BLOCK_GAP, LARGER, SMALLER, Lines
 _DEPTH = 3  # A header or a footer has at most this many lines.
 _LONGEST = 160
 _NEIGHBOURS = (-2, -1, 1, 2)  # Left and right pages may have different headers.
-_BAND_POINTS = 4
+_MANY_PAGES = 6
+_BAND_POINTS = 4  # Baselines this close are at the same height.
 
 _NUMBER = r"(\d{1,5}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))"
 _PAGE = r"(?:(?:page|p\.|seite|slide) ?)"
@@ -19,6 +20,8 @@ _ONLY_NUMBER = re.compile(rf"\W*{_PAGE}?{_NUMBER}(?: ?(?:of|von|/) ?\d+)?\W*")
 _NUMBER_IN_LINE = re.compile(
     rf"(?:^|\b{_PAGE}){_NUMBER}(?!\S)|(?<!\S){_NUMBER}(?: ?(?:of|/) ?\d+)?$"
 )
+# Footnotes and serial numbers may go up with the pages too.
+_OTHER_NUMBER = re.compile(r"\.$|(?:invoice|order|receipt|number|no\.|\bid|[:#]) ?\d+$")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _FOOTNOTE = re.compile(r"(?:\d{1,3}|[*∗†‡§¶])(?: ?[^\W\d]|$)")
 
@@ -31,29 +34,29 @@ class EdgeLine(NamedTuple):
     apart: bool  # White space parts it, or its block, from the body.
 
 
-def edge_lines(lines: Lines) -> list[list[EdgeLine]]:
+def edge_lines(lines: Lines, body_size: float) -> list[list[EdgeLine]]:
     """The lines at the top and at the bottom of a page, each from the edge inwards.
 
     Programs draw a header and a footer before or after the body, so only those lines are measured.
     """
     count = len(lines.texts)
     ends = {*range(min(count, _DEPTH + 1)), *range(max(count - _DEPTH - 1, 0), count)}
-    falling = sorted(((lines.baseline(n), n) for n in ends if lines.texts[n]), reverse=True)
-    return [_outermost(lines, falling), _outermost(lines, falling[::-1])]
+    rising = sorted([(lines.baseline(line), line) for line in ends if lines.texts[line]])
+    return [_outermost(lines, inwards, BLOCK_GAP * body_size) for inwards in (rising[::-1], rising)]
 
 
-def _outermost(lines: Lines, inwards: list[tuple[float, int]]) -> list[EdgeLine]:
-    edge: list[EdgeLine] = []
-    for (baseline, line), (following, _) in pairwise(inwards[: _DEPTH + 1]):
-        if len(lines.texts[line]) > _LONGEST:
+def _outermost(lines: Lines, inwards: list[tuple[float, int]], gap: float) -> list[EdgeLine]:
+    """The lines outside the innermost gap, or if there is none, the first line."""
+    heights = [baseline for baseline, _ in inwards[: _DEPTH + 1]]
+    apart = int(len(heights) == 1)
+    for count, (outer, inner) in enumerate(pairwise(heights), 1):
+        if abs(outer - inner) > gap:
+            apart = count
+    edge = []
+    for baseline, line in inwards[: apart or 1]:
+        if len(text := lines.texts[line]) > _LONGEST:
             break
-        size = lines.size(line)
-        edge.append(EdgeLine(line, lines.texts[line], baseline, size, False))
-        if abs(baseline - following) > BLOCK_GAP * size:
-            edge = [outer._replace(apart=True) for outer in edge]
-    if len(inwards) == 1:
-        ((baseline, line),) = inwards
-        return [EdgeLine(line, lines.texts[line], baseline, lines.size(line), True)]
+        edge.append(EdgeLine(line, text, baseline, lines.size(line), apart > 0))
     return edge
 
 
@@ -72,41 +75,47 @@ def running_lines(pages: Sequence[list[list[EdgeLine]]], body_size: float) -> li
 
 
 def _running_at_edge(edges: list[list[EdgeLine]], body_size: float) -> Iterator[list[int]]:
-    signs = [[_signs(line, page) for line in edge] for page, edge in enumerate(edges)]
-    pages_with = defaultdict(set)
-    for page, lines in enumerate(signs):
-        for sign in set().union(*lines):
-            pages_with[sign].add(page)
-
-    def recurs(page: int, line: EdgeLine, own: set[Hashable]) -> bool:
-        if _ONLY_NUMBER.fullmatch(line.text.lower()):
-            if line.apart and 0 in own:
-                return True
-        elif not _looks_marginal(line, body_size):
-            return any(len(pages_with[sign]) > max(2, len(edges) / 2) for sign in own - {0})
-        return any(page + step in pages_with[sign] for sign in own for step in _NEIGHBOURS)
-
-    recurring = [
-        [recurs(page, *pair) for pair in zip(edge, signs[page], strict=True)]
-        for page, edge in enumerate(edges)
-    ]
-    at_height: Counter[int] = Counter()
-    recurring_at_height: Counter[int] = Counter()
-    for edge, flags in zip(edges, recurring, strict=True):
-        for line, flag in zip(edge, flags, strict=True):
-            at_height[_band(line)] += 1
-            recurring_at_height[_band(line)] += flag
-
-    for edge, flags in zip(edges, recurring, strict=True):
-        found = []
-        for line, flag in zip(edge, flags, strict=True):
-            peers = recurring_at_height[_band(line)]
-            # A header that names the current section may occur only once.
-            likely = flag or (peers > 3 and _looks_marginal(line, body_size))
-            if not likely or 4 * peers < at_height[_band(line)]:
+    recurring = _recurring(edges, body_size)
+    at_height = Counter(_band(line) for edge in edges for line in edge)
+    recurring_at_height = Counter(_band(line) for _, line in recurring)
+    many = len(edges) / 3
+    for page, edge in enumerate(edges):
+        found: list[int] = []
+        for line in edge:
+            peers, recurs = recurring_at_height[_band(line)], (page, line) in recurring
+            if found:  # The body begins about here, and may repeat itself too.
+                is_running = recurs and peers >= many
+            elif peers >= _MANY_PAGES:  # A header that names the section may occur only once.
+                is_running = recurs or _looks_marginal(line, body_size)
+            else:
+                is_running = recurs and (peers >= many or not without_page_number(line.text))
+            if not is_running or 4 * peers < at_height[_band(line)]:
                 break
             found.append(line.line)
         yield found
+
+
+def _recurring(edges: list[list[EdgeLine]], body_size: float) -> set[tuple[int, EdgeLine]]:
+    """The lines that have their like on other pages, each with its page."""
+    signs = {
+        (page, line): _signs(line, page, outermost=line is edge[0])
+        for page, edge in enumerate(edges)
+        for line in edge
+    }
+    pages_with = defaultdict(set)
+    for (page, _), own in signs.items():
+        for sign in own:
+            pages_with[sign].add(page)
+
+    def recurs(page: int, line: EdgeLine) -> bool:
+        own, only_number = signs[page, line], not without_page_number(line.text)
+        if only_number and line.apart and 0 in own:
+            return True
+        if only_number or _looks_marginal(line, body_size):
+            return any(page + step in pages_with[sign] for sign in own for step in _NEIGHBOURS)
+        return len(pages_with[line.text.lower()]) > max(2, len(edges) / 2)
+
+    return {place for place in signs if recurs(*place)}
 
 
 def _looks_marginal(line: EdgeLine, body_size: float) -> bool:
@@ -117,13 +126,13 @@ def _band(line: EdgeLine) -> int:
     return round(line.baseline / _BAND_POINTS)
 
 
-def _signs(line: EdgeLine, page: int) -> set[Hashable]:
-    """What a line shares with its like on other pages: its text, or how it numbers the pages."""
+def _signs(line: EdgeLine, page: int, *, outermost: bool) -> set[Hashable]:
+    """What a line shares with its like: its text, or how far its number is from its page's."""
     text = line.text.lower()
     if only := _ONLY_NUMBER.fullmatch(text):
         return {_value(only[1]) - page - 1}
     signs: set[Hashable] = {text}
-    if line.apart and not text.endswith("."):  # A footnote begins with a number too.
+    if line.apart and (outermost or "page" in text) and not _OTHER_NUMBER.search(text):
         for first, last in _NUMBER_IN_LINE.findall(text):
             signs.add(_value(first or last) - page - 1)
     return signs

@@ -12,6 +12,8 @@ _NUMBER = r"((appendix|chapter) )?(\d+|[a-z]|[ivx]+)[.:]? +"
 MINOR_HEADING = re.compile(
     rf"({_NUMBER})?(?:(?P<listing>{_LISTING})|(?P<bibliography>{_BIBLIOGRAPHY})):?", re.I
 )
+# A quick test, for every line: how the usual ones of those headings end.
+MINOR_ENDINGS = ("ontents", "ONTENTS", "ndex", "NDEX", "ences", "ENCES", "graphy", "GRAPHY", "ited")
 _CITATION = re.compile(r"(?:(?:19|20)\d\d\b|https?:).*")
 _ENTRY = re.compile(r"(?:\d|\b[ivx]+)$", re.M)
 _LED_ENTRY = re.compile(rf"{LEADER} ?(?:\d+|[ivx]+)$", re.M)

@@ -24,12 +24,13 @@ def page_of(lines: Lines, *, opening: bool, outlined: bool = False) -> Page:
     """Measure a page. An `opening` one may print the title. An `outlined` PDF has bookmarks."""
     if not any(lines.texts):
         return Page()
-    size, edges = body_size(lines), edge_lines(lines)
+    size = body_size(lines)
+    edges = edge_lines(lines, size)
     return Page(
         lines.texts,
         size,
         edges,
         footnotes(lines, size, edges),
-        printed_headings(lines, only_minor=outlined),
+        printed_headings(lines, size, only_minor=outlined),
         display=display_type(lines) if opening else None,
     )

@@ -1,12 +1,12 @@
 """A document's title: the stored one if it is a title at all, or else the printed one."""
 
 import re
-from collections.abc import Set
 from typing import NamedTuple
 
 from lsa_search.sources.layout.lines import LARGER, Lines
 
 _LINES_SEARCHED, _MOST_LINES, _LONGEST = 60, 5, 250
+_OPENING_CHARACTERS = 100_000
 
 # What programs put when the author gave no title.
 _PLACEHOLDER = re.compile(
@@ -80,10 +80,11 @@ def is_title(display: Display, body_size: float) -> bool:
     return display.size >= LARGER * body_size or display.stands_out
 
 
-def choose_title(stored: str, printed: str, words: Set[str]) -> str:
-    """`words` are the text's. A stored title with none of them was left by a template."""
+def choose_title(stored: str, printed: str, text: str) -> str:
+    """A stored title that has no word in the text was left by a template."""
     if _PLACEHOLDER.fullmatch(stored):
         return printed
-    if printed and words.isdisjoint(word for word in _WORD.findall(stored.lower()) if word[3:]):
-        return stored if stored.lower() in printed.lower() else printed
-    return stored
+    if not printed or stored.lower() in printed.lower():
+        return stored
+    words, opening = _WORD.findall(stored.lower())[:20], text[:_OPENING_CHARACTERS].lower()
+    return stored if any(len(word) > 3 and word in opening for word in words) else printed

@@ -16,6 +16,14 @@ _REPLACEMENTS |= {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—", "\
 _LOWER_CASE = re.compile("[a-z]")
 _ODD = re.compile(rf"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufb00-\ufb06\ufffd{MARK}]")
 
+# Or they name the glyph of code 101 "a101", which PDFium takes for the name of a dingbat.
+_DINGBATS = (
+    "✏✑✒✓✔✕✖✗✘✙✚✛✜✢✣✤✥✦✧★✩✪✫✬✭✮✯✰✱✲✳✴✵✶✷✸✹✺✻✼✽✾✿❀❁❂❃❄❅❆❇❈❉❊❋●❍■❏❑▲▼◆❖P◗❘❙❚❯❱❲❳❨❩❬❭❪❫❴❵"
+    "❛❜❝❞❡❢❣❤✐❥❦❧♠♥♦♣qrst✉✈✇①②③④⑤⑥⑦"
+)
+_FROM_DINGBATS = {ord(dingbat): code for code, dingbat in enumerate(_DINGBATS, 16)}
+_DINGBAT_WORD = re.compile("❡(?:[♥❞❧rs]|(?<=[❤rt].))")  # "en", "ed", "he" and the like
+
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
@@ -31,6 +39,8 @@ _DOTS = re.compile(r"\.(?: ?\.){4,} ?")
 
 def readable(text: str) -> str:
     """`text` with whole letters and no control characters. It keeps its lines."""
+    if _DINGBAT_WORD.search(text):
+        text = text.translate(_FROM_DINGBATS)
     text = _ODD.sub(_replacement, text)
     if not text.isascii() or "`" in text:
         if _ACCENT.search(text):

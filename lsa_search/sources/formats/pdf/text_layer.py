@@ -14,7 +14,7 @@ from lsa_search.sources.layout.hyphens import BREAK
 from lsa_search.sources.layout.lines import BLOCK_GAP
 
 # A number right after a word or right before one may be a raised mark of a note.
-_NUMBER_AT_WORD = re.compile(r"\d(?:(?<=[^\W\d_]{3}.)|(?<=[^\W\d_]{3}[.,].)|(?=[^\W\d_]{3}))")
+_NUMBER_AT_WORD = re.compile(r"[0-9](?:(?<=[^\W\d_]{3}.)|(?<=[^\W\d_]{3}[.,].)|(?=[^\W\d_]{3}))")
 _LAST_LETTER = re.compile(r"[a-z](?<=[^\W\d_]{3}.)(?=\r|,)")
 _BYLINE_CHARACTERS = 400  # Letters mark the authors' addresses, at the start of a paper.
 _FOOT_CHARACTERS = 1000  # Footnotes and a footer are seldom longer.
@@ -33,6 +33,7 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._matrix = pdfium.FS_MATRIX()
         self._sizes: dict[int, float] = {}
+        self._baselines: dict[int, float] = {}
 
         self.length = self._layer.count_chars()
         text = self._layer.get_text_range(errors="replace")
@@ -47,7 +48,9 @@ class TextLayer:
         self.texts = list(map(str.strip, readable(text).split("\n")))
 
     def baseline(self, line: int) -> float:
-        return self._height(self._sample(line))
+        if line not in self._baselines:
+            self._baselines[line] = self._height(self._sample(line))
+        return self._baselines[line]
 
     def size(self, line: int) -> float:
         if line not in self._sizes:
@@ -59,7 +62,7 @@ class TextLayer:
         pdfium.FPDFText_GetFontInfo(self._handle, self._sample(line), name, len(name), None)
         return _BOLD.search(name.value) is not None
 
-    def height_of(self, x: float, y: float) -> float:
+    def _height_of(self, x: float, y: float) -> float:
         """How high a point is on the page as it is shown, which may be turned."""
         return (y, -x, -y, x)[self._quarter_turns]
 
@@ -68,9 +71,8 @@ class TextLayer:
 
         The line's first may be a bullet or a raised mark, and small capitals begin with a full one.
         """
-        text = self._raw_lines[line].rstrip()
-        column = text.rfind(" ", 0, len(text) // 2) + 1
-        column = len(text) - len(text[column:].lstrip())
+        text = self._raw_lines[line]
+        column = text.rfind(" ", 0, max(len(text) - 2, 0) // 2) + 1
         return self._character(self._lengths_before[line] + line + column)
 
     def _character(self, offset: int) -> int:
@@ -79,14 +81,14 @@ class TextLayer:
 
     def _height(self, character: int) -> float:
         pdfium.FPDFText_GetCharOrigin(self._handle, character, self._x, self._y)
-        return self.height_of(self._x.value, self._y.value)
+        return self._height_of(self._x.value, self._y.value)
 
     def _size(self, character: int) -> float:
         matrix = self._matrix
         pdfium.FPDFText_GetMatrix(self._handle, character, matrix)
-        if abs(self.height_of(matrix.a, matrix.b)) > 0.3 * math.hypot(matrix.a, matrix.b):
+        if abs(self._height_of(matrix.a, matrix.b)) > 0.3 * math.hypot(matrix.a, matrix.b):
             return 0
-        scale = self.height_of(matrix.c, matrix.d)
+        scale = self._height_of(matrix.c, matrix.d)
         return abs(scale * pdfium.FPDFText_GetFontSize(self._handle, character))
 
     def _with_last_break_undone(self, text: str) -> str:
