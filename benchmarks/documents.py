@@ -132,14 +132,18 @@ def sections(name: str, paths: list[Path], headings: list[Heading], failures: bo
     for heading, query in asked:
         right += not (instead := lands(index, heading, query))
         if failures and instead:
-            print(f"{heading.path.name}, page {heading.page}, {query!r}: {instead}", file=sys.stderr)
+            print(
+                f"{heading.path.name}, page {heading.page}, {query!r}: {instead}", file=sys.stderr
+            )
     share(f"Headings in {len(paths):,} {name} files", right, len(asked), SECTION_TARGET)
 
 
 def share(what: str, right: int, total: int, target: float) -> None:
     if total:
         verdict = "met" if right >= target * total else "**missed**"
-        print(f"| {what} | {right:,} of {total:,} | {right / total:.1%} | {target:.0%}: {verdict} |")
+        print(
+            f"| {what} | {right:,} of {total:,} | {right / total:.1%} | {target:.0%}: {verdict} |"
+        )
 
 
 def speed(pdfs: list[Path]) -> None:
@@ -150,7 +154,9 @@ def speed(pdfs: list[Path]) -> None:
             (folder / f"{number}.pdf").write_bytes(pdf.read_bytes())
         build = LSA_SEARCH, "build", folder, "--index", Path(work, "index")
         ours, alone = in_turns([build, (sys.executable, "-c", PDF_TEXT, folder)], 3)
-    report(f"{len(pdfs)} PDFs", ours.seconds, "pypdfium2, one core", alone.seconds, "s", TIME_TARGET)
+    report(
+        f"{len(pdfs)} PDFs", ours.seconds, "pypdfium2, one core", alone.seconds, "s", TIME_TARGET
+    )
 
 
 def distinct_files(folders: list[Path], suffix: str) -> list[Path]:

@@ -154,7 +154,7 @@ TITLE_PAGE = [
 
 
 @pytest.mark.parametrize(
-    "stored", ["", "figure3.eps", "Microsoft Word - draft3.doc", "untitled", "Thesis Template"]
+    "stored", ["", "figure3.eps", "Microsoft Word - draft3.doc", "untitled", "a", "Thesis Template"]
 )
 def test_the_printed_title_replaces_a_junk_one(read, stored):
     document = read(["", TITLE_PAGE], title=stored)

@@ -32,7 +32,7 @@ def assemble(name: str, pages: Sequence[Page], stored_title: str = "") -> Docume
 
     text = mark_breaks("\f".join(map(_page_text, pages, headings)))
     text, sections = _sections(mend_breaks(text), [h for page in headings for h in page])
-    title = choose_title(stored_title, mend_breaks(printed_title), text)
+    title = choose_title(stored_title, mend_breaks(printed_title), name, text)
     return Document(name, text, title, layout="pages", sections=sections)
 
 

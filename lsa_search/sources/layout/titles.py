@@ -1,9 +1,10 @@
 """A document's title: the stored one if it is a title at all, or else the printed one."""
 
 import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from lsa_search.sources.layout.lines import LARGER, Lines
+from lsa_search.sources.layout.lines import LARGER, SMALLER, Lines
 
 _LINES_SEARCHED, _MOST_LINES, _LONGEST = 60, 5, 250
 _OPENING_CHARACTERS = 100_000
@@ -50,7 +51,7 @@ def display_type(lines: Lines) -> Display | None:
             blocks.append(Display(block, text.strip(_FOOTNOTE_MARKS), sizes[start], first))
         start = block.stop
     largest = max((block.size for block in blocks), default=0)
-    return next((block for block in blocks if _is_like(block.size, largest)), None)
+    return next((block for block in blocks if block.size >= SMALLER * largest), None)
 
 
 def _block(lines: Lines, sizes: list[float], start: int) -> range:
@@ -71,7 +72,7 @@ def _block(lines: Lines, sizes: list[float], start: int) -> range:
 
 
 def _is_like(size: float, other: float) -> bool:
-    return abs(size - other) <= 0.06 * other
+    return max(size, other) < LARGER * min(size, other)
 
 
 def is_title(display: Display, body_size: float) -> bool:
@@ -80,9 +81,11 @@ def is_title(display: Display, body_size: float) -> bool:
     return display.size >= LARGER * body_size or display.stands_out
 
 
-def choose_title(stored: str, printed: str, text: str) -> str:
-    """A stored title that has no word in the text was left by a template."""
+def choose_title(stored: str, printed: str, name: str, text: str) -> str:
+    """A stored title may only repeat the file's `name`, or be left over from a template."""
     if _PLACEHOLDER.fullmatch(stored):
+        return printed
+    if printed and stored == PurePosixPath(name).stem:
         return printed
     if not printed or stored.lower() in printed.lower():
         return stored
