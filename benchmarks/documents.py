@@ -42,6 +42,10 @@ class Heading(NamedTuple):
     text: str
     page: int | None = None
 
+    @property
+    def words(self) -> str:
+        return " ".join(NUMBER.sub("", self.text).split())
+
 
 def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text)).lower()
@@ -71,13 +75,13 @@ def source_title(pdf: Path) -> str:
 
 def titles(pdfs: list[Path], failures: bool) -> None:
     known = [(pdf, title) for pdf in pdfs if (title := source_title(pdf))]
-    # The rules were worked out on the first half alone.
-    for name, half in {"PDF titles, odd files": known[::2], "even files": known[1::2]}.items():
+    # Change the rules by the failures of the first half, and judge them by the second.
+    for name, half in {"PDF titles, first half": known[::2], "PDF titles, second half": known[1::2]}.items():
         right = 0
         for pdf, title in half:
             ours = read_path(pdf)[0].title
             right += (same := ratio(letters(ours), letters(title)) >= SAME_TITLE)
-            if failures and not same:
+            if failures and not same and "first" in name:
                 print(f"{pdf}: {ours!r} for {title!r}", file=sys.stderr)
         share(name, right, len(half), TITLE_TARGET)
 
@@ -106,36 +110,43 @@ def epub_headings(path: Path) -> Iterator[Heading]:
                 yield from (Heading(path, label.text or "") for label in labels)
 
 
-def lands(index: Index, heading: Heading, query: str) -> str:
+def names(printed: str, heading: Heading) -> bool:
+    """A page may print more on a heading's line than its outline has."""
+    words = letters(heading.words)
+    return letters(NUMBER.sub("", printed)).startswith(words) or letters(printed).endswith(words)
+
+
+def landing(index: Index, heading: Heading) -> str:
     """Where the first result is instead, or "" if it is on the heading's section."""
     try:
-        hit = index.search(query, top=1, literal=True)[0]
+        hit = index.search(heading.words, top=1, literal=True)[0]
     except (IndexError, LsaSearchError):
         return "nothing"
-    # A page may print more on a heading's line than its outline has.
-    named = letters(NUMBER.sub("", hit.section)).startswith(letters(query))
-    named = named or letters(hit.section).endswith(letters(query))
-    if named and Path(hit.path) == heading.path and (hit.page or 0) >= (heading.page or 0):
+    in_place = Path(hit.path) == heading.path and (hit.page or 0) >= (heading.page or 0)
+    if in_place and names(hit.section or hit.title, heading):
         return ""
     return f"{Path(hit.path).name}, page {hit.page}, {hit.section!r}"
 
 
 def sections(name: str, paths: list[Path], headings: list[Heading], failures: bool) -> None:
     """Only a heading that the collection has once says which section is meant."""
-    queries = [" ".join(NUMBER.sub("", heading.text).split()) for heading in headings]
-    counts = Counter(map(letters, queries))
-    single = [pair for pair in zip(headings, queries, strict=True) if counts[letters(pair[1])] == 1]
+    counts = Counter(letters(heading.words) for heading in headings)
+    single = [heading for heading in headings if counts[letters(heading.words)] == 1]
     if not single:
         return
     asked = random.Random(0).sample(single, min(len(single), SEARCHES))
-    index, right = Index.build(paths), 0
-    for heading, query in asked:
-        right += not (instead := lands(index, heading, query))
+    index = Index.build(paths)
+    known = {path: read_path(path)[0].sections for path in {heading.path for heading in asked}}
+    found = right = 0
+    for heading in asked:
+        is_section = any(names(section.heading, heading) for section in known[heading.path])
+        instead = landing(index, heading)
+        found, right = found + is_section, right + (not instead)
         if failures and instead:
-            print(
-                f"{heading.path.name}, page {heading.page}, {query!r}: {instead}", file=sys.stderr
-            )
-    share(f"Headings in {len(paths):,} {name} files", right, len(asked), SECTION_TARGET)
+            where = f"{heading.path.name}, page {heading.page}, {heading.words!r}"
+            print(f"{where}{'' if is_section else ' (no section)'}: {instead}", file=sys.stderr)
+    share(f"{name} headings that start a section", found, len(asked), SECTION_TARGET)
+    share(f"Searches for them in {len(paths):,} files", right, len(asked), SECTION_TARGET)
 
 
 def share(what: str, right: int, total: int, target: float) -> None:

@@ -6,6 +6,7 @@ import pytest
 from pdf_writer import Annotation, Bookmark, Line, prose, write_pdf
 from sample_files import read_all, reasons, write
 
+from lsa_search import Index
 from lsa_search.sources.batches import read_path
 from lsa_search.sources.formats.pdf.glyphs import readable
 from lsa_search.sources.parts import Part, ReadOptions, read_part
@@ -254,3 +255,21 @@ def test_lists_that_point_elsewhere_are_minor(read):
 def test_chapters_about_references_and_indexes_are_not_minor(read):
     pages = [[Line("Manual", 20), heading("References"), prose(1), heading("Index"), prose(2)]]
     assert [section.minor for section in read(pages).sections] == [False, False]
+
+
+def test_a_search_lands_where_a_function_is_defined(tmp_path):
+    usage = "Usage\nload.table(file)\nload.csv(file, sep)\nArguments\nfile the path of a ledger"
+    mentions = "Like load.csv, but it writes. Use load.csv to read that, as in\nload.csv(name)"
+    pages = [
+        ["load.table Data Input", prose(1), usage, prose(2)],
+        ["save.table Data Output", mentions],
+    ]
+    outline = [Bookmark("load.table", 1), Bookmark("save.table", 2)]
+    write_pdf(tmp_path / "manual.pdf", pages, outline=outline)
+    index = Index.build(tmp_path / "manual.pdf")
+    hits = [index.search(query)[0] for query in ("load.csv", "ledger", "save.table")]
+    assert [(hit.page, hit.section) for hit in hits] == [
+        (1, "load.csv"),
+        (1, "load.table Data Input"),
+        (2, "save.table Data Output"),
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import median_high
 
 from lsa_search.schema import Document, Section
+from lsa_search.sources.layout.definitions import with_definitions
 from lsa_search.sources.layout.headings import Heading, stands_out
 from lsa_search.sources.layout.hyphens import mark_breaks, mend_breaks
 from lsa_search.sources.layout.lines import LARGER, SHORT_LINE, ends_sentence, full_length
@@ -162,4 +163,5 @@ def _sections(marked: str, headings: list[Heading]) -> tuple[str, tuple[Section,
             resumed = stop - len(text) + minor
             sections[resumed] = Section(resumed)
         start = stop
-    return "".join(pieces), tuple(sections.values())
+    whole = "".join(pieces)
+    return whole, tuple(with_definitions(whole, list(sections.values())))

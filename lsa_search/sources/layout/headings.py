@@ -17,7 +17,7 @@ _SUBHEADING = re.compile(rf"{_NUMBER} +[A-Z]")
 _CHAPTER_LINE = re.compile(rf"{_CHAPTER}|\d{{1,2}}(\.\d+)*\.?", re.I)
 _LIKE_HEADING = re.compile(rf"{_NUMBER} +[^\W\d].{{2,90}}|[A-Z].{{2,70}}")
 # A sentence, an entry in a list of contents, a formula or a caption.
-_UNLIKE_HEADING = re.compile(r"[.,;]$|[=<>{}|…]|^(Figure|Fig\.|Table) \d|\d,? \d")
+_UNLIKE_HEADING = re.compile(r"[.,;]$|[=<>{}|…]|^(Figure|Fig\.|Table) \d|\d,? \d|[a-z]{4}\. [A-Z]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
