@@ -76,7 +76,10 @@ def source_title(pdf: Path) -> str:
 def titles(pdfs: list[Path], failures: bool) -> None:
     known = [(pdf, title) for pdf in pdfs if (title := source_title(pdf))]
     # Change the rules by the failures of the first half, and judge them by the second.
-    for name, half in {"PDF titles, first half": known[::2], "PDF titles, second half": known[1::2]}.items():
+    for name, half in {
+        "PDF titles, first half": known[::2],
+        "PDF titles, second half": known[1::2],
+    }.items():
         right = 0
         for pdf, title in half:
             ours = read_path(pdf)[0].title

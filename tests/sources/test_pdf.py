@@ -1,6 +1,7 @@
 """A PDF's running text, title, metadata and sections. The texts are model-written."""
 
 import gzip
+import random
 
 import pytest
 from pdf_writer import Annotation, Bookmark, Line, prose, write_pdf
@@ -273,3 +274,25 @@ def test_a_search_lands_where_a_function_is_defined(tmp_path):
         (1, "load.table Data Input"),
         (2, "save.table Data Output"),
     ]
+
+
+def test_any_pages_give_a_sound_document(tmp_path):
+    chance = random.Random(0)
+    texts = ["", "Contents", "References", "Chapter 1", "1", "ii", "1 Tides", "long-", "term"]
+    texts += ["Usage", "f(x)", "Page 2", "^1^Note", "a . . . . . 3", "(2001)", prose(1, lines=2)]
+
+    def line():
+        size, y = chance.choice([8, 10, 10, 14, 20]), chance.choice([None] * 8 + [40, 810])
+        return Line(chance.choice(texts), size, chance.random() < 0.3, chance.choice([0, 14]), y)
+
+    for _ in range(300):
+        pages = [[line() for _ in range(chance.randrange(10))] for _ in range(3)] + ["The end."]
+        outline = [
+            Bookmark(chance.choice(texts), chance.randint(1, 4), chance.randrange(842))
+            for _ in range(chance.choice([0, 4]))
+        ]
+        write_pdf(tmp_path / "a.pdf", pages, outline=outline)
+        (document,) = read_part(Part(str(tmp_path / "a.pdf"), "a.pdf"), ReadOptions())
+        document.check()
+        assert document.text.count("\f") == 3
+        assert "".join(document.text.split()).isprintable()

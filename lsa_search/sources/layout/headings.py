@@ -64,7 +64,7 @@ def find_bookmark(lines: Lines, bookmark: Bookmark) -> Heading | None:
 
 def place_bookmark(lines: Lines, bookmark: Bookmark) -> Heading:
     """Where a bookmark points whose title the page does not print."""
-    count = len(lines.texts)
+    count = len(lines.texts) if any(lines.texts) else 0
     below = (n for n in range(count) if lines.texts[n] and lines.baseline(n) <= bookmark.top)
     line = max(below, key=lines.baseline, default=count)
     return Heading(range(line, line), bookmark.title, bookmark.level)
