@@ -262,7 +262,7 @@ def test_a_search_lands_where_a_function_is_defined(tmp_path):
     usage = "Usage\nload.table(file)\nload.csv(file, sep)\nArguments\nfile the path of a ledger"
     mentions = "Like load.csv, but it writes. Use load.csv to read that, as in\nload.csv(name)"
     pages = [
-        ["load.table Data Input", prose(1), usage, prose(2)],
+        ["load.table Data Input", prose(1, lines=20), usage, prose(2, lines=20)],
         ["save.table Data Output", mentions],
     ]
     outline = [Bookmark("load.table", 1), Bookmark("save.table", 2)]
