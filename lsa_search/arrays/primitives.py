@@ -1,6 +1,6 @@
 """The few array operations that kernels spend their time in.
 
-Each is a line or two of NumPy, and comes with the loop that Numba compiles in its place. They hold
+Each is a few lines of NumPy, and comes with the loop that Numba compiles in its place. They hold
 no logic of the product. An index that is out of bounds raises IndexError either way.
 """
 
@@ -15,21 +15,74 @@ _BLOCK = 64  # values that one vectorised comparison can rule out
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
 
 
-def _add_looked_up(sums: Any, places: Any, table: Any, rows: Any, weight: Any) -> None:
-    if len(places) != len(rows):
+def _add_products(sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any) -> None:
+    if len(places) != len(rows) or len(sums) != len(factors):
         raise IndexError
     size, last = np.uint32(len(sums)), np.uint32(len(table) - 1)
     for entry in range(len(places)):
         place = np.uint32(places[entry])
         if place >= size:
             raise IndexError
-        sums[place] += weight * table[min(np.uint32(rows[entry]), last)]
+        sums[place] += (
+            np.float32(weight) * factors[place] * table[min(np.uint32(rows[entry]), last)]
+        )
 
 
-@compiled_as(_add_looked_up)
-def add_looked_up(sums: Any, places: Any, table: Any, rows: Any, weight: Any) -> None:
-    """Add weight * table[rows] at distinct places. A row past the table's end takes its last."""
-    sums[places] += weight * table.take(rows, mode="clip")
+@compiled_as(_add_products)
+def add_products(sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any) -> None:
+    """At distinct places, add weight * factors[places] * table[rows]. Rows are clipped."""
+    sums[places] += np.float32(weight) * factors[places] * table.take(rows, mode="clip")
+
+
+def _count_in(sums: Any, places: Any, counts: Any) -> None:
+    if len(places) != len(counts):
+        raise IndexError
+    for entry in range(len(places)):
+        place = np.uint32(places[entry])
+        if place >= np.uint32(len(sums)):
+            raise IndexError
+        sums[place] = min(np.uint32(sums[place]) + np.uint32(counts[entry]), np.uint32(255))
+
+
+@compiled_as(_count_in)
+def count_in(sums: Any, places: Any, counts: Any) -> None:
+    """At distinct places, add counts to sums, which stop at 255."""
+    sums[places] = np.minimum(sums[places].astype(np.uint32) + counts, 255)
+
+
+def _nonzero_entries(values: Any) -> Any:
+    places, found = np.empty(len(values) + 1, np.int32), np.empty(len(values) + 1, values.dtype)
+    count = np.uint64(0)
+    for start in range(0, len(values), _BLOCK):
+        block, present = values[start : start + _BLOCK], False
+        for place in range(len(block)):
+            present |= block[place] != 0
+        for place in range(len(block) if present else 0):
+            places[count], found[count] = start + place, block[place]
+            count += np.uint64(block[place] != 0)
+    return places[:count], found[:count]
+
+
+@compiled_as(_nonzero_entries)
+def nonzero_entries(values: Any) -> Any:
+    """The places, as int32, of the values that are not 0, and those values."""
+    places = np.flatnonzero(values)
+    return places.astype(np.int32), values[places]
+
+
+def _place_of(ordered: Any, value: Any) -> int:
+    start, size = np.uint64(0), np.uint64(len(ordered))
+    while size > np.uint64(1):
+        half = size >> np.uint64(1)
+        start += half if ordered[start + half - np.uint64(1)] < value else np.uint64(0)
+        size -= half
+    return np.int64(start) + (len(ordered) > 0 and ordered[start] < value)  # type: ignore[return-value]
+
+
+@compiled_as(_place_of)
+def place_of(ordered: Any, value: Any) -> int:
+    """The place of the first of some ascending numbers that is no less than `value`."""
+    return int(ordered.searchsorted(ordered.dtype.type(value)))
 
 
 def _row_products(matrix: Any, rows: Any, vector: Any) -> Any:
@@ -54,23 +107,18 @@ def row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     return np.concatenate([matrix.take(some, 0).astype(np.float32) @ vector for some in blocks])
 
 
-def _weighted_rows(matrix: Any, rows: Any, weights: Any) -> Any:
-    if len(rows) != len(weights):
+def _add_row(vector: Any, matrix: Any, row: Any, weight: Any) -> None:
+    if not 0 <= row < len(matrix) or matrix.shape[1] != len(vector):
         raise IndexError
-    total = np.zeros(matrix.shape[1], np.float32)
-    for number in range(len(rows)):
-        row, weight = np.uint64(rows[number]), np.float32(weights[number])
-        if row >= np.uint64(len(matrix)):
-            raise IndexError
-        for column in range(len(total)):
-            total[column] += weight * np.float32(matrix[row, column])
-    return total
+    values, factor = matrix[row], np.float32(weight)
+    for column in range(len(vector)):
+        vector[column] += factor * np.float32(values[column])
 
 
-@compiled_as(_weighted_rows)
-def weighted_rows(matrix: Any, rows: Any, weights: Any) -> Any:
-    """weights @ matrix[rows], as float32."""
-    return weights.astype(np.float32) @ matrix.take(rows, 0).astype(np.float32)
+@compiled_as(_add_row)
+def add_row(vector: Any, matrix: Any, row: Any, weight: Any) -> None:
+    """vector += weight * matrix[row]"""
+    vector += np.float32(weight) * matrix[row]
 
 
 def _marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> Any:
@@ -99,38 +147,51 @@ def marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> A
     return places[marks.take(rows[places] >> shift) != 0]
 
 
-def _at_least(values: Any, floor: Any) -> Any:
-    found, count = np.empty(len(values) + 1, np.int32), 0
-    for start in range(0, len(values), _BLOCK):
+def _highest(values: Any, count: int, above: Any) -> Any:
+    # A heap of the best so far, the worst on top. Positive floats compare as their bits do, so a
+    # value and its place fit in one integer.
+    heap, floor, low_bits = np.zeros(max(count, 1), np.int64), np.float32(above), 0xFFFFFFFF
+    bits = np.empty(1, np.int32)
+    as_float = bits.view(np.float32)
+
+    def replace_top(key: int, size: int) -> None:
+        parent = 0
+        while 2 * parent + 1 < size:
+            child = 2 * parent + 1
+            child += child + 1 < size and heap[child + 1] < heap[child]
+            if heap[child] >= key:
+                break
+            heap[parent], parent = heap[child], child
+        heap[parent] = key
+
+    for start in range(0, len(values) if count else 0, _BLOCK):
         block, reached = values[start : start + _BLOCK], False
         for place in range(len(block)):
-            reached |= block[place] >= floor
-        if reached:
-            for place in range(len(block)):
-                found[count] = start + place
-                count += block[place] >= floor
-    return found[:count].astype(np.int64)
+            reached |= np.float32(block[place]) > floor
+        for place in range(len(block) if reached else 0):
+            if np.float32(block[place]) > floor:
+                as_float[0] = block[place]
+                replace_top(np.int64(bits[0]) << 32 | low_bits - start - place, count)
+                bits[0] = heap[0] >> 32
+                floor = max(floor, as_float[0])
+    empty = 0
+    for size in range(count - 1, -1, -1):
+        worst = heap[0]
+        replace_top(heap[size], size)
+        heap[size] = low_bits - (worst & low_bits)
+        empty += worst == 0
+    return heap[: count - empty]
 
 
-@compiled_as(_at_least)
-def at_least(values: Any, floor: Any) -> Any:
-    """The places of the values that reach `floor`."""
-    return np.flatnonzero(values >= floor)
-
-
-def _column_maxima(values: Any, width: Any) -> Any:
-    maxima = np.zeros(width, values.dtype)
-    for start in range(0, len(values) - width + 1, width):
-        row = values[start : start + width]
-        for column in range(width):
-            maxima[column] = row[column] if row[column] > maxima[column] else maxima[column]
-    return maxima
-
-
-@compiled_as(_column_maxima)
-def column_maxima(values: Any, width: Any) -> Any:
-    """With the values laid out in whole rows of `width`, each column's highest, or 0."""
-    return values[: len(values) // width * width].reshape(-1, width).max(axis=0, initial=0)
+@compiled_as(_highest)
+def highest(values: Any, count: int, above: Any) -> Any:
+    """The places of the `count` highest values above `above` >= 0: highest, then earliest, first."""
+    places = np.flatnonzero(values > np.float32(above))
+    found = values[places].astype(np.float32)
+    if 0 < 2 * count < len(places):
+        near = found >= np.partition(found, -count)[-count]
+        places, found = places[near], found[near]
+    return places[np.argsort(-found, kind="stable")[:count]]
 
 
 def _equal_bits(planes: Any, bits: Any) -> Any:

@@ -64,6 +64,11 @@ def opens_heading(tokens: Any) -> Any:
 
 
 @kernel
+def continues_heading(tokens: Any) -> Any:
+    return tokens & (_HEADING | _OPENS_HEADING) == _HEADING
+
+
+@kernel
 def marked_tokens(
     tokens: np.ndarray, marks: np.ndarray, starts: np.ndarray, stops: np.ndarray
 ) -> np.ndarray:

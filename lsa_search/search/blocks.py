@@ -8,10 +8,11 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search import scoring
-from lsa_search.search.closeness import Text
-from lsa_search.search.keywords import Postings, find_terms
+from lsa_search.search.closeness import SECTION, Text
+from lsa_search.search.keywords import Keywords, Postings, find_terms
 from lsa_search.search.lookup import Sought, seek
 from lsa_search.search.syntax import Word
+from lsa_search.search.vectors import English, Latent
 from lsa_search.settings import Ranking, SpaceName
 from lsa_search.space.space import NOISE
 from lsa_search.text.analyzer import CONTENT, GRAMMATICAL
@@ -22,29 +23,41 @@ T = TypeVar("T")
 
 # Each block's share of a hybrid cosine: for a query of several words, and for one of a word or two.
 # A short query is often a name, so it matters more how it is spelled and in which order.
-HYBRID_SHARES = {
-    "terms": (0.40, 0.30),
-    "titles": (0.05, 0.05),
-    "closeness": (0.08, 0.04),
-    "spelling": (0.09, 0.13),
-    "order": (0.11, 0.25),
-    "heading": (0.12, 0.12),
-    "latent": (0.06, 0.04),
-    "english": (0.09, 0.07),
-}
+LONG_SHARES = scoring.Shares(
+    terms=0.40,
+    titles=0.05,
+    closeness=0.08,
+    spelling=0.09,
+    order=0.11,
+    heading=0.12,
+    latent=0.06,
+    english=0.09,
+)
+SHORT_SHARES = scoring.Shares(
+    terms=0.28,
+    titles=0.09,
+    closeness=0.04,
+    spelling=0.13,
+    order=0.25,
+    heading=0.10,
+    latent=0.04,
+    english=0.07,
+)
 SHORT_QUERY, LONG_QUERY = 2, 6  # words. Between these, the shares go from one set to the other.
-_PLAIN_SHARES = {"keyword": {"terms": 0.9, "titles": 0.1}, "latent": {"latent": 1.0}}
+_PLAIN_SHARES = {
+    "keyword": scoring.Shares(terms=0.9, titles=0.1),
+    "latent": scoring.Shares(latent=1.0),
+}
 
 
 @cache
-def shares_of(rank: Ranking, words: int) -> np.ndarray:
-    """Each block's share, in the order of `scoring.BLOCKS`, for a query of so many words."""
+def shares_of(rank: Ranking, words: int) -> scoring.Shares:
+    """Each block's share, for a query of so many words."""
     if rank != "hybrid":
-        return np.array([_PLAIN_SHARES[rank].get(b, 0) for b in scoring.BLOCKS], np.float32)
+        return _PLAIN_SHARES[rank]
     ends = SHORT_QUERY, LONG_QUERY
-    return np.array(
-        [np.interp(words, ends, HYBRID_SHARES[b][::-1]) for b in scoring.BLOCKS], np.float32
-    )
+    pairs = zip(SHORT_SHARES, LONG_SHARES, strict=True)
+    return scoring.Shares(*(float(np.interp(words, ends, pair)) for pair in pairs))
 
 
 def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
@@ -58,15 +71,16 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
     # that pivot the shortest passages would win.
     squares = space.counts.squares
     scales = 1 / np.sqrt(squares + max(squares.mean(), np.float32(1)))
-    title_scales = 1 / np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
-    discounts = np.where(corpus.passages.minor, np.float32(scoring.MINOR), np.float32(1))
-    of_passages = space.projection.totals, scales, title_scales, discounts
     opens_document = np.zeros(reader.passage_count, bool)
     opens_document[corpus.passage_offsets[:-1]] = True
+    title_scales = np.where(opens_document, np.float32(1), np.float32(SECTION))
+    title_scales /= np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
+    discounts = np.where(corpus.passages.minor, np.float32(scoring.MINOR), np.float32(1))
+    of_passages = space.projection.totals, scales * discounts, title_scales * discounts
     lexicon, tag_set = corpus.lexicon, reader.settings.spaces[name]
     factors, english, words = space.factors, reader.english, load_english()
     return scoring.Scored(
-        _frozen(scoring.Keywords, body, titles, extras, *of_passages),
+        _frozen(Keywords, body, titles, extras, *of_passages),
         _frozen(
             Text,
             *(corpus.tokens, corpus.token_offsets, opens_document),
@@ -75,26 +89,29 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
             *(TERM_TAGS[tag_set], GRAMMATICAL if tag_set == "none" else CONTENT),
         ),
         _frozen(
-            scoring.Latent,
+            Latent,
             *(space.projection.vectors.directions, factors.keys),
             *(factors.terms.directions, factors.terms.lengths),
             *(factors.weights, factors.singular_values),
         ),
         _frozen(
-            scoring.English,
+            English,
             *(english.directions, english.scales, english.signs),
             *(words.keys, words.directions, words.lengths),
         ),
+        _read_only(discounts),
     )
 
 
 def _frozen(kind: type[T], *values: object) -> T:
-    """With read-only arrays, as a stored index has, so that one compiled kernel serves all."""
-    views = [np.ascontiguousarray(v).view() if isinstance(v, np.ndarray) else v for v in values]
-    for view in views:
-        if isinstance(view, np.ndarray):
-            view.flags.writeable = False
-    return kind(*views)
+    return kind(*(_read_only(v) if isinstance(v, np.ndarray) else v for v in values))
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """A stored index has such arrays. With them, one compiled kernel serves one in memory too."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
 
 
 def latent_parts(sought: Sought, reader: IndexReader, name: SpaceName) -> np.ndarray:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
+from lsa_search.arrays.primitives import place_of
 from lsa_search.reader.tokens import (
+    continues_heading,
     in_heading,
     is_glued,
     lexicon_rows,
@@ -63,7 +65,7 @@ def word_of_each_use(text: Text, words: Words, typed: Typed) -> np.ndarray:
         own = typed.stems[typed.places[word] : typed.places[word] + 1]
         capitals = words.capitals[word]
         for stem in own if capitals else stems:
-            row = np.searchsorted(text.stem_keys, stem)
+            row = place_of(text.stem_keys, stem)
             if row == len(text.stem_keys) or text.stem_keys[row] != stem:
                 continue
             for use in text.stem_uses[text.stem_offsets[row] : text.stem_offsets[row + 1]]:
@@ -88,13 +90,13 @@ def token_cosines(
     The spelling block has yet to be divided by each passage's length.
     """
     cosines = np.zeros((len(passages), 4), np.float32)
-    starts, stops = text.offsets[passages], text.offsets[passages + 1]
-    hits = marked_tokens(text.tokens, marks, starts, stops)
-    uses = lexicon_rows(text.tokens[hits])
-    hit_words = marks[uses].astype(np.int64) - 1
-    likeness = _likeness(text, words, uses, hit_words)
-    headed = in_heading(text.tokens[hits])
-    order = _order(text, typed, hits, typed.places[hit_words], likeness)
+    starts, stops = np.empty(len(passages), np.int64), np.empty(len(passages), np.int64)
+    for number, passage in enumerate(passages):
+        starts[number], stops[number] = text.offsets[passage], text.offsets[passage + 1]
+    tokens, roles = text.tokens, text.roles
+    hits = marked_tokens(tokens, marks, starts, stops)
+    hit_words, likeness = _matched_words(text, words, marks, hits)
+    order = _order(text, typed, hits, hit_words, likeness)
     in_window, spelled = np.zeros(len(weights), np.int64), np.zeros(len(weights), np.int64)
     best_order = np.zeros(len(weights), np.float32)
     end = 0
@@ -111,11 +113,12 @@ def token_cosines(
             window += 0 if in_window[word] else weights[word]
             in_window[word] += 1
             cosines[number, 0] = max(cosines[number, 0], window / WINDOW_WORDS**0.5)
-            if headed[end] and hits[end] >= heading_end:
-                title_start = starts[number] if text.opens_document[passages[number]] else -1
-                heading_end, cosine = _heading(
-                    text, weights, hits[end:], hit_words[end:], likeness[end:], title_start
+            if in_heading(tokens[hits[end]]) and hits[end] >= heading_end:
+                heading_start, heading_end, cosine = _heading(
+                    tokens, roles, weights, hits[end:], hit_words[end:], likeness[end:]
                 )
+                is_title = heading_start == starts[number] and text.opens_document[passages[number]]
+                cosine *= 1.0 if is_title else SECTION
                 cosines[number, 3] = max(cosines[number, 3], cosine)
             end += 1
         for word in hit_words[first:end]:
@@ -126,17 +129,22 @@ def token_cosines(
 
 
 @kernel
-def _likeness(text: Text, words: Words, uses: np.ndarray, matched: np.ndarray) -> np.ndarray:
-    """How near the spelling of each use is to that of the query word that it matches."""
-    likeness = np.full(len(uses), OTHER_SPELLING, np.float32)
-    likeness[text.spellings[uses] == words.other_numbers[matched]] = OTHER_NUMBER
-    likeness[text.spellings[uses] == words.spellings[matched]] = 1
-    return likeness
+def _matched_words(
+    text: Text, words: Words, marks: np.ndarray, hits: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The query word that each hit matches, and how near its spelling is to that word's."""
+    matched, likeness = np.empty(len(hits), np.int64), np.empty(len(hits), np.float32)
+    for hit, position in enumerate(hits):
+        use = lexicon_rows(text.tokens[position])
+        word, spelling = int(marks[use]) - 1, text.spellings[use]
+        other = OTHER_NUMBER if spelling == words.other_numbers[word] else OTHER_SPELLING
+        matched[hit], likeness[hit] = word, 1.0 if spelling == words.spellings[word] else other
+    return matched, likeness
 
 
 @kernel
 def _order(
-    text: Text, typed: Typed, hits: np.ndarray, places: np.ndarray, likeness: np.ndarray
+    text: Text, typed: Typed, hits: np.ndarray, words: np.ndarray, likeness: np.ndarray
 ) -> np.ndarray:
     """For each hit, how much it has of its word as typed, with the tokens around that word."""
     shares = likeness.copy()
@@ -144,7 +152,7 @@ def _order(
     for hit in range(len(hits) if len(typed.stems) > 1 else 0):
         asked = found = 0
         for step in (-1, 1):
-            position, place, unbroken = hits[hit], places[hit], True
+            position, place, unbroken = hits[hit], typed.places[words[hit]], True
             for _ in range(REACH):
                 position, place = position + step, place + step
                 if not 0 <= place < len(typed.stems) or not typed.stems[place]:
@@ -168,47 +176,38 @@ def _order(
 
 @kernel
 def _heading(
-    text: Text,
+    tokens: np.ndarray,
+    roles: np.ndarray,
     weights: np.ndarray,
     hits: np.ndarray,
     words: np.ndarray,
     likeness: np.ndarray,
-    title_start: int,
-) -> tuple[int, float]:
-    """The end of the heading that holds the first hit, and how nearly it is just the query."""
-    tokens, start, end = text.tokens, hits[0], hits[0] + 1
+) -> tuple[int, int, float]:
+    """The start and end of the heading with the first hit, and how nearly it is just the query.
+
+    Only its parts with hits count in full. Marks part it as in "pathlib: Paths" and "Io (moon)".
+    """
+    start = hits[0]
     while start > 0 and not opens_heading(tokens[start]):
         start -= 1
-    while end < len(tokens) and in_heading(tokens[end]) and not opens_heading(tokens[end]):
+    end, matched, held = start, 0, 0.0
+    size = part_size = whole_size = part_start = 0
+    while end < len(tokens) and (end == start or continues_heading(tokens[end])):
+        role = roles[lexicon_rows(tokens[end])]
+        part_size += role <= GRAMMATICAL
+        whole_size += role <= GRAMMATICAL
+        if matched < len(hits) and hits[matched] == end:
+            repeated = False
+            for earlier in range(matched):
+                repeated |= words[earlier] == words[matched]
+            held += 0.0 if repeated else likeness[matched] * weights[words[matched]] ** 2
+            matched += 1
         end += 1
-    matched, held = 0, 0.0
-    while matched < len(hits) and start <= hits[matched] < end:
-        if words[matched] not in words[:matched]:
-            held += likeness[matched] * weights[words[matched]] ** 2
-        matched += 1
-    first, last = hits[0], hits[matched - 1] + 1
-    while first > start and not _parts_heading(text, first - 1):
-        first -= 1
-    while last < end and not _parts_heading(text, last):
-        last += 1
-    size, others = _content_words(text, first, last), _content_words(text, start, end)
-    share = matched / max(size, matched) * (ONE_PART if others > size else 1.0)
-    return end, (held * share) ** 2 * (1.0 if start == title_start else SECTION)
-
-
-@kernel
-def _parts_heading(text: Text, position: int) -> bool:
-    """Whether a token is a mark like those in "pathlib: Paths" and "Mercury (planet)"."""
-    tokens = text.tokens
-    within_word = is_glued(tokens[position]) and is_glued(
-        tokens[min(position + 1, len(tokens) - 1)]
-    )
-    return text.roles[lexicon_rows(tokens[position])] == PUNCTUATION and not within_word
-
-
-@kernel
-def _content_words(text: Text, start: int, end: int) -> int:
-    count = 0
-    for position in range(start, end):
-        count += text.roles[lexicon_rows(text.tokens[position])] <= GRAMMATICAL
-    return count
+        last = end == len(tokens) or not continues_heading(tokens[end])
+        if last or (
+            role == PUNCTUATION and not (is_glued(tokens[end - 1]) and is_glued(tokens[end]))
+        ):
+            size += part_size if matched > part_start else 0
+            part_size, part_start = 0, matched
+    share = matched / max(size, matched, 1) * (ONE_PART if whole_size > size else 1.0)
+    return start, end, (held * share) ** 2

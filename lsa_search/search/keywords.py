@@ -1,18 +1,19 @@
-"""Kernels for the blocks that come from postings: terms, titles and extra terms."""
+"""Kernels for the part of a cosine that comes from postings: terms, titles and extra terms."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import add_looked_up, at_least
+from lsa_search.arrays.primitives import add_products, count_in, nonzero_entries, place_of
 from lsa_search.space.counts import IMPACTS
 from lsa_search.space.weighting import bm25_idf
 from lsa_search.text.words import WORD_MASK
 
 BURSTINESS = 0.3
+EXTRA = 0.6  # what an extra term is worth beside the word itself
 _ONE = np.uint64(1)
-_COUNTS = np.arange(256, dtype=np.float32)
+_PRESENCE = np.array([0, 1], np.float32)  # In a title, a word counts once.
 
 
 class Postings(NamedTuple):
@@ -22,6 +23,15 @@ class Postings(NamedTuple):
     offsets: np.ndarray
     passages: np.ndarray
     values: np.ndarray
+
+
+class Keywords(NamedTuple):
+    body: Postings
+    titles: Postings
+    extras: Postings
+    totals: np.ndarray  # (terms,) how often each term of `body` occurs
+    scales: np.ndarray  # (passages,) float32: one over each one's length in the terms block
+    title_scales: np.ndarray  # (passages,) float32: the same in the titles block
 
 
 class Words(NamedTuple):
@@ -38,51 +48,112 @@ class Words(NamedTuple):
     boosts: np.ndarray  # (words,) float32
 
 
+class Found(NamedTuple):
+    """A query's words in the postings. Each list has (passages, counts) for each word."""
+
+    body: Any
+    titles: Any
+    extras: Any
+    weights: np.ndarray  # (words,) float32, of length 1; 0 for a word that is in no passage
+    document_frequencies: np.ndarray
+
+
 @kernel
 def find_terms(keys: np.ndarray, stems: np.ndarray, tags: Any) -> list[int]:
     """The rows, among sorted keys, of the terms that have one of some stems and one of `tags`."""
     terms = []
     for stem in stems:
-        term = np.searchsorted(keys, stem)
+        term = place_of(keys, stem)
         while term < len(keys) and keys[term] & WORD_MASK == stem:
             if tags >> (keys[term] & ~WORD_MASK) & _ONE:
-                terms.append(int(term))
+                terms.append(term)
             term += 1
     return terms
 
 
 @kernel
-def merged_postings(table: Postings, terms: list[int], size: int) -> tuple[np.ndarray, np.ndarray]:
+def _postings(table: Postings, terms: list[int], size: int) -> tuple[np.ndarray, np.ndarray]:
     """The passages, of `size`, that hold any of some terms, and counts as if the terms were one."""
-    if len(terms) < 2:
-        start, stop = (table.offsets[terms[0]], table.offsets[terms[0] + 1]) if terms else (0, 0)
-        return table.passages[start:stop], table.values[start:stop]
-    counts = np.zeros(size, np.float32)
+    start = stop = 0
+    counts = np.zeros(size if len(terms) > 1 else 0, table.values.dtype)
     for term in terms:
         start, stop = table.offsets[term], table.offsets[term + 1]
-        passages, values = table.passages[start:stop], table.values[start:stop]
-        add_looked_up(counts, passages, _COUNTS, values, np.float32(1))
-    holders = at_least(counts, np.float32(1))
-    return holders.astype(np.int32), np.minimum(counts[holders], 255).astype(table.values.dtype)
+        if len(terms) > 1:
+            count_in(counts, table.passages[start:stop], table.values[start:stop])
+    if len(terms) > 1:
+        return nonzero_entries(counts)
+    return table.passages[start:stop], table.values[start:stop]
 
 
 @kernel
-def rarity(document_frequency: float, total: float, passage_count: int) -> float:
-    """A query word's weight.
+def find_words(keywords: Keywords, words: Words) -> Found:
+    """A word's weight is BM25's inverse document frequency, raised if it comes in bursts.
 
-    It is BM25's inverse document frequency, raised for a word that comes in bursts: one that
-    is repeated wherever it occurs names a topic, and one that is not is only passing through.
+    One that is repeated wherever it occurs names a topic, and one that is not is passing through.
     """
-    burstiness = max(total / document_frequency, 1.0) ** BURSTINESS
-    return bm25_idf(document_frequency, passage_count) * burstiness
+    size, count = len(keywords.scales), len(words.tags)
+    body, titles, extras = [], [], []
+    weights, frequencies = np.zeros(count, np.float32), np.zeros(count, np.float32)
+    squares = 0.0
+    for word in range(count):
+        stems, tags = words.stems[words.offsets[word] : words.offsets[word + 1]], words.tags[word]
+        terms = find_terms(keywords.body.keys, stems, tags)
+        body.append(_postings(keywords.body, terms, size))
+        titles.append(
+            _postings(keywords.titles, find_terms(keywords.titles.keys, stems, tags), size)
+        )
+        # Extra terms have no tag, so only a word without one finds them.
+        extras.append(
+            _postings(keywords.extras, find_terms(keywords.extras.keys, stems, tags), size)
+        )
+        total = 0.0
+        for term in terms:
+            total += keywords.totals[term]
+        frequency = max(len(body[word][0]), len(titles[word][0]), len(extras[word][0]))
+        if frequency:
+            rarity = bm25_idf(frequency, size) * max(total / frequency, 1.0) ** BURSTINESS
+            weights[word] = words.times[word] * words.boosts[word] * rarity
+            frequencies[word] = frequency
+            squares += weights[word] ** 2
+    for word in range(count if squares else 0):
+        weights[word] /= squares**0.5
+    return Found(body, titles, extras, weights, frequencies)
 
 
 @kernel
-def impacts_at(postings: tuple[np.ndarray, np.ndarray], passages: np.ndarray) -> np.ndarray:
-    """What a word is worth in each of some passages: 0 where it does not occur."""
-    holders, counts = postings
-    if not len(holders):
-        return np.zeros(len(passages), np.float32)
-    places = np.minimum(np.searchsorted(holders, passages), len(holders) - 1)
-    rows = np.minimum(counts[places].astype(np.int64), len(IMPACTS) - 1)
-    return IMPACTS[rows * (holders[places] == passages)]
+def keyword_scores(
+    keywords: Keywords, found: Found, terms_share: float, titles_share: float, skipped: np.ndarray
+) -> np.ndarray:
+    """What the terms and titles blocks add to every passage's cosine.
+
+    The body's postings of the words in the mask `skipped` are left out.
+    """
+    scores, scales = np.zeros(len(keywords.scales), np.float32), keywords.scales
+    for word in range(len(skipped)):
+        weight = found.weights[word] * terms_share
+        if not skipped[word]:
+            add_products(scores, found.body[word][0], scales, IMPACTS, found.body[word][1], weight)
+        passages, counts = found.extras[word]
+        add_products(scores, passages, scales, IMPACTS, counts, weight * EXTRA)
+        passages, counts = found.titles[word]
+        weight = found.weights[word] * titles_share
+        add_products(scores, passages, keywords.title_scales, _PRESENCE, counts, weight)
+    return scores
+
+
+@kernel
+def skipped_scores(
+    scales: np.ndarray, found: Found, terms_share: float, skipped: np.ndarray, passages: np.ndarray
+) -> np.ndarray:
+    """What `keyword_scores` left out, for just these passages."""
+    scores = np.zeros(len(passages), np.float32)
+    for word in range(len(skipped)):
+        holders, counts = found.body[word]
+        for number in range(len(passages) if skipped[word] else 0):
+            entry = place_of(holders, passages[number])
+            if entry < len(holders) and holders[entry] == passages[number]:
+                impact = IMPACTS[min(int(counts[entry]), len(IMPACTS) - 1)]
+                scores[number] += (
+                    found.weights[word] * terms_share * impact * scales[passages[number]]
+                )
+    return scores

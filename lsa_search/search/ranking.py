@@ -9,7 +9,7 @@ from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading
 from lsa_search.search import scoring
 from lsa_search.search.search import Search
-from lsa_search.search.selection import best_in_groups, first_of_each_group
+from lsa_search.search.selection import best_in_groups
 from lsa_search.settings import Order
 from lsa_search.space.counts import IMPACTS
 
@@ -24,6 +24,11 @@ def document_groups(reader: IndexReader, everything: bool) -> np.ndarray:
     return (
         np.arange(reader.document_count, dtype=np.int32) if everything else reader.relations.threads
     )
+
+
+def first_of_each_group(groups: np.ndarray) -> np.ndarray:
+    """The ascending places of each group's first member."""
+    return np.sort(np.unique(groups, return_index=True)[1])
 
 
 def _passage_groups(reader: IndexReader, everything: bool) -> np.ndarray:
@@ -52,7 +57,7 @@ class Answer:
                 search.index, search.asked, passages, self.latent, self.english
             )
         elif len(search.marked):
-            parts[:, scoring.TERMS] = _phrase_cosines(search)[passages]
+            parts[:, scoring.WORDS] = _phrase_cosines(search)[passages]
         return parts
 
     def best_passages(self, document: int) -> tuple[np.ndarray, np.ndarray]:
@@ -86,6 +91,9 @@ class Answer:
             return documents
         documents = search.matching.copy()
         documents[owners[self.passages]] = True
+        if search.rank == "hybrid" and 0 < np.count_nonzero(documents) < scoring.POOL:
+            # Related ones are not looked for while matches fill the page.
+            documents[owners[_by_cosine(search, scoring.POOL, self.everything).passages]] = True
         return documents
 
     @property
@@ -108,7 +116,7 @@ def answer(
             search.reader.corpus.document_of,
         )
         rows = np.flatnonzero(search.matching & ~np.isin(groups, groups[owners[found.passages]]))
-        rows = rows[first_of_each_group(groups[rows], 1)][: wanted - len(found.passages)]
+        rows = rows[first_of_each_group(groups[rows])][: wanted - len(found.passages)]
         return _listing(found, rows, keep=len(found.passages)) if len(rows) else found
     return found
 
@@ -150,7 +158,7 @@ def _phrase_cosines(search: Search) -> np.ndarray:
     times = 1 + 2 * in_heading(reader.corpus.tokens[search.marked])
     counts = np.bincount(search.marked_passages, times, reader.passage_count)
     counts = np.ceil(counts / len(search.query.words)).astype(np.int64)
-    return np.minimum(IMPACTS.take(counts, mode="clip") * keywords.scales, 1) * keywords.discounts
+    return np.minimum(IMPACTS.take(counts, mode="clip") * keywords.scales, 1)
 
 
 def _by_date(search: Search, documents: np.ndarray, everything: bool, newest: bool) -> np.ndarray:
@@ -159,7 +167,7 @@ def _by_date(search: Search, documents: np.ndarray, everything: bool, newest: bo
     dates = search.reader.dates[rows]
     days = dates.astype(np.int64)
     rows = rows[np.lexsort((-days if newest else days, np.isnat(dates)))]
-    return rows[first_of_each_group(document_groups(search.reader, everything)[rows], 1)]
+    return rows[first_of_each_group(document_groups(search.reader, everything)[rows])]
 
 
 def _listing(found: Answer, documents: np.ndarray, keep: int) -> Answer:
@@ -169,7 +177,7 @@ def _listing(found: Answer, documents: np.ndarray, keep: int) -> Answer:
     cosines = found.parts(passages).sum(axis=1)
     places = np.repeat(np.arange(len(each)), list(map(len, each)))
     order = np.lexsort((-cosines, places))
-    best = order[first_of_each_group(places[order], 1)]
+    best = order[first_of_each_group(places[order])]
     listed = replace(
         found,
         passages=np.append(found.passages[:keep], passages[best]),

@@ -7,8 +7,9 @@ import numpy as np
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.blocks import excluded_directions, latent_parts, scored_arrays, shares_of
 from lsa_search.search.lookup import as_written, holders, seek
-from lsa_search.search.scoring import Asked, orthogonalize, word_weights
+from lsa_search.search.scoring import Asked, word_weights
 from lsa_search.search.syntax import Clause, Group, Phrase, Query, Word, leaves_of
+from lsa_search.search.vectors import orthogonalize
 from lsa_search.settings import Ranking, SpaceChoice, SpaceName
 from lsa_search.space.space import NOISE
 
@@ -80,7 +81,11 @@ class Search:
     @cached_property
     def weights(self) -> np.ndarray:
         """Each sought word's weight in the keyword blocks; 0 for one that is in no document."""
-        return word_weights(self.index, self.asked)
+        return (
+            word_weights(self.index.keywords, self.asked.words)
+            if self.sought.words
+            else np.zeros(0)
+        )
 
     @property
     def unknown(self) -> list[Word]:
@@ -102,7 +107,7 @@ class Search:
         """(words, factors). They add up to the query's unit latent vector, or are all 0."""
         parts = latent_parts(self.sought, self.reader, self.space)
         for part in parts if len(self.asked.away) else ():
-            part[:] = orthogonalize(part, self.asked.away)
+            orthogonalize(part, self.asked.away)
         length = np.linalg.norm(parts.sum(axis=0))
         return parts / length if length > NOISE else parts * 0
 

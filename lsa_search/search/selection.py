@@ -1,47 +1,40 @@
-"""Kernels that choose the best of many scores."""
+"""Kernels that choose the best of many scores, where each group of passages is one result."""
 
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import at_least, column_maxima
-
-POSITIVE = 1e-6  # Smaller scores count as none.
-
-
-@kernel
-def highest(values: np.ndarray, count: int, least: float) -> np.ndarray:
-    """The places of the `count` highest values from `least` up: highest, then earliest, first."""
-    floor = least
-    if len(values) > 8 * count:
-        # Each column's maximum is one of the values, so at least `count` of them reach this.
-        floor = max(least, np.sort(column_maxima(values, 2 * count))[count])
-    places = at_least(values, np.float32(floor))
-    return places[np.argsort(-values[places].astype(np.float32), kind="mergesort")[:count]]
-
-
-@kernel
-def first_of_each_group(groups: np.ndarray, each: int) -> np.ndarray:
-    """The places of each group's first `each` members, ascending."""
-    order = np.argsort(groups, kind="mergesort")
-    ordered = groups[order]
-    keep = np.ones(len(groups), np.bool_)
-    keep[order[each:]] = ordered[each:] != ordered[: max(len(groups) - each, 0)]
-    return np.flatnonzero(keep)
+from lsa_search.arrays.primitives import highest
 
 
 @kernel
 def best_in_groups(
-    scores: np.ndarray, groups: np.ndarray, wanted: int, each: int, always: int, least: float
+    scores: np.ndarray, groups: np.ndarray, wanted: int, each: int, always: int, above: float
 ) -> np.ndarray:
     """The `always` best passages, and the `each` best of the `wanted` best groups; best first."""
-    depth = max(always, wanted + wanted // 4)
+    depth = max(always, wanted + wanted // 8)
     while True:
-        best = highest(scores, depth, least)
-        firsts = first_of_each_group(groups[best], 1)
-        if len(firsts) >= wanted or len(best) < depth:
-            break
+        best = highest(scores, min(depth, len(scores)), above)
+        ranks = ranks_in_groups(best, groups)
+        chosen = found = 0
+        for number in range(len(best)):
+            if found == wanted and number >= always:
+                break
+            found += ranks[number] == 0 and found < wanted
+            if ranks[number] < each or number < always:
+                best[chosen] = best[number]
+                chosen += 1
+        if found == wanted or len(best) < depth:
+            return best[:chosen]
         depth *= 4
-    keep = np.arange(len(best)) < always
-    last = firsts[wanted] if len(firsts) > wanted else len(best)
-    keep[first_of_each_group(groups[best[:last]], each)] = True
-    return best[keep]
+
+
+@kernel
+def ranks_in_groups(passages: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each of some passages, how many before it are of its group."""
+    seen, ranks = np.empty(len(groups), np.int32), np.empty(len(passages), np.int32)
+    for passage in passages:
+        seen[groups[passage]] = 0
+    for number, passage in enumerate(passages):
+        ranks[number] = seen[groups[passage]]
+        seen[groups[passage]] += 1
+    return ranks

@@ -15,4 +15,5 @@ def warm_up(reader: IndexReader) -> None:
         search = Search(reader, Query("word", [Word("word")]), space)
         index, asked = search.index, search.asked
         scoring.top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
+        scoring.word_weights.compile(index.keywords, asked.words)
         scoring.score_passages.compile(index, asked, np.zeros(0, np.int64), nothing, nothing)
