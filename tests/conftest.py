@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from lsa_search import Index
+from lsa_search.arrays import compiling
 from lsa_search.demo import LIBRARY
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -15,6 +17,19 @@ settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and would pass that on to the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def uncompiled(monkeypatch):
+    """Kernels compile only in the tests that ask for it, so that no other test waits for that."""
+    monkeypatch.setattr(compiling, "PATIENCE", math.inf)
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def kernels(request, monkeypatch, uncompiled):
+    """Runs a test with the kernels as plain Python, and again compiled."""
+    if request.param == "compiled":
+        monkeypatch.setattr(compiling, "PATIENCE", -1)
 
 
 class Cli:

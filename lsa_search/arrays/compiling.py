@@ -4,6 +4,7 @@ Importing Numba and loading compiled code takes half a second, which a single se
 So a kernel runs as plain Python until that has cost about as much, and compiled from then on.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -47,7 +48,7 @@ class Compilable(Generic[P, T]):
         self._seconds = 0.0
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> T:
-        if self.compiled:
+        if self.compiled and PATIENCE < math.inf:
             return self.compiled(*arguments, **keywords)
         if self._seconds > PATIENCE:
             return self.compile(*arguments, **keywords)

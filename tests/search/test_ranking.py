@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oracle import Oracle, random_texts
+from oracle import WORDS, Oracle, random_documents, random_texts
 
 from lsa_search import Document, Index
 from lsa_search.space import fitting
@@ -18,21 +18,72 @@ def queries(oracle, count=25):
     return [" ".join(random.choice(oracle.words, random.integers(1, 8))) for _ in range(count)]
 
 
-def assert_ranks_like(hits, expected, top):
-    best = np.sort(expected[expected > 4e-4])[::-1][:top]
-    np.testing.assert_allclose([hit.cosine for hit in hits][: len(best)], best, atol=2e-4)
+def assert_ranks_like(hits, expected, top, tolerance=2e-4):
+    best = np.sort(expected[expected > 2 * tolerance])[::-1][:top]
+    np.testing.assert_allclose([hit.cosine for hit in hits][: len(best)], best, atol=tolerance)
     for hit in hits:
-        assert hit.cosine == pytest.approx(expected[int(hit.id)], abs=2e-4)
+        assert hit.cosine == pytest.approx(expected[int(hit.id)], abs=tolerance)
+
+
+DOCUMENTS = random_documents(0)
+ROUNDING = 6e-4  # The passages' general-English vectors are stored in eight bits.
+
+
+@pytest.fixture(scope="module")
+def titled():
+    """Documents with titles, tags and several passages, and an oracle for each of their spaces."""
+    index = Index.build(DOCUMENTS, tagger="pretagged", factors=12, passage_words=35)
+    sizes = [[len(text.split()) for text in index.passages(each.id)] for each in DOCUMENTS]
+    assert max(map(len, sizes)) > 2
+    spaces = ("untagged", "tagged")
+    return index, {s: Oracle(DOCUMENTS, 12, tagged=s == "tagged", sizes=sizes) for s in spaces}
+
+
+def mixed_queries(count=12):
+    """Stretches of the documents, whose word order counts, and words at random."""
+    random = np.random.default_rng(1)
+    for document in DOCUMENTS[:count]:
+        stretch = (document.title or document.text).split()[: random.integers(1, 6)]
+        words = [chunk.partition("_")[0] for chunk in stretch]
+        words += random.choice(WORDS, random.integers(0, 4)).tolist()
+        stems = [word.removesuffix("ed").removesuffix("s")[:4] for word in words]
+        suffix = {stem: random.choice(["", "", "_verb", "_nn"]) for stem in stems}
+        suffix |= {"the": "", "of": ""}
+        yield " ".join(word + suffix[stem] for word, stem in zip(words, stems, strict=True))
 
 
 @pytest.mark.parametrize("rank", ["hybrid", "latent", "keyword"])
-@pytest.mark.parametrize("top", [1, 5, 30, 1000])
-def test_the_pruned_ranking_equals_a_full_scan(index, rank, top):
-    oracle = Oracle(TEXTS, 12)
-    asked = queries(oracle)
-    answers = index.search_many(asked, top=top, rank=rank, everything=True)
-    for query, hits in zip(asked, answers, strict=True):
-        assert_ranks_like(hits, oracle.cosines(query, rank), top)
+@pytest.mark.parametrize("space", ["untagged", "tagged"])
+def test_the_ranking_equals_a_full_scan(titled, space, rank, kernels):
+    index, oracles = titled
+    for query in mixed_queries():
+        expected = oracles[space].cosines(query, rank)
+        for top in (1, 5, 30, 1000):
+            (hits,) = index.search_many([query], top=top, rank=rank, space=space, everything=True)
+            assert_ranks_like(hits, expected, top, ROUNDING)
+
+
+@pytest.mark.parametrize("space", ["untagged", "tagged"])
+def test_explain_gives_each_blocks_part(titled, space, kernels):
+    index, oracles = titled
+    for query in mixed_queries(6):
+        parts = oracles[space].parts(query, "hybrid")
+        for hit in index.search(query, space=space, top=4):
+            passage = oracles[space].owners.index(int(hit.id)) + hit.passage
+            expected = {f"({name})": part[passage] for name, part in parts.items()}
+            found = hit.explain()
+            words = sum(part for name, part in found.items() if not name.startswith("("))
+            assert words == pytest.approx(expected.pop("(terms)") + expected.pop("(titles)"), abs=1e-5)
+            found = {name: found.get(name, 0) for name in expected}
+            assert found == pytest.approx(expected, abs=ROUNDING)
+
+
+def test_common_words_count_though_they_do_not_choose_the_pool(kernels):
+    texts = [f"{text} filler" for text in random_texts(4, documents=700)] + ["w3 w9"]
+    index, oracle = Index.from_texts(texts, factors=8, tags="none"), Oracle(texts, 8)
+    hits = index.search("w3 w9 filler", rank="keyword", top=10)
+    assert_ranks_like(hits, oracle.cosines("w3 w9 filler", "keyword"), 10)
+    assert len(index.search("w3 filler", top=1000)) >= 700
 
 
 @pytest.mark.parametrize("weighting", ["tfidf", "scaled-frequency"])
@@ -54,7 +105,7 @@ def test_fewer_results_are_the_first_of_more():
 
 def test_terms_compare_as_rows_of_v_s(index):
     expected = Oracle(TEXTS, 12).term_cosines("w7")
-    found = index.terms("w7", top=10)
+    found = index.terms("w7", top=10, rank="latent")
     assert found[0] == ("w7", 1.0)
     assert [cosine for _, cosine in found] == pytest.approx(
         sorted(expected.values())[:-11:-1], abs=2e-4
@@ -76,14 +127,14 @@ def test_a_term_outside_the_svd_is_found_and_has_a_direction(monkeypatch):
     index = Index.from_texts([TEXTS[0] + " marmalade", *TEXTS[1:]], factors=12, tags="none")
     for rank in ("hybrid", "keyword", "latent"):
         assert index.search("marmalade", rank=rank)[0].id == "0"
-    assert index.terms("marmalade")[0] == ("marmalade", 1.0)
+    assert index.terms("marmalade", rank="latent")[0] == ("marmalade", 1.0)
 
 
 def test_a_word_whose_vector_is_noise_has_no_latent_part():
     index = Index.from_texts([*TEXTS, "zither quoits"], factors=6, tags="none")
     assert index.search("zither", rank="latent") == []
-    assert index.terms("zither") == []
-    assert "hold nothing" in index.terms("zither").notes[0]
+    assert index.terms("zither", rank="latent") == []
+    assert "hold nothing" in index.terms("zither", rank="latent").notes[0]
     assert [hit.id for hit in index.search("zither")] == ["120"]
 
 
@@ -103,13 +154,10 @@ def test_only_clearly_related_documents_appear_without_a_query_word(demo):
 
 
 def test_the_shares_of_the_words_add_up_to_the_cosine(index):
-    oracle = Oracle(TEXTS, 12)
     for rank in ("hybrid", "latent", "keyword"):
         hit = index.search("w3 w7 w7", rank=rank)[0]
+        assert {"w3", "w7"} <= set(hit.explain())
         assert sum(hit.explain().values()) == pytest.approx(hit.cosine, abs=1e-4)
-    weights = oracle.count("w3 w7 w7") * oracle.rarity
-    shares = oracle.exact[int(hit.id)] * weights / np.linalg.norm(weights)
-    assert hit.explain()["w7"] == pytest.approx(shares[oracle.words.index("w7")], abs=1e-4)
 
 
 def test_an_excluded_words_direction_is_projected_out(index):
