@@ -15,6 +15,14 @@ class StoreError(LsaSearchError):
     """An index is missing, damaged, locked, or cannot be written."""
 
 
+class MissingIndexError(StoreError):
+    """There is no index at that place."""
+
+
+class DamagedIndexError(StoreError):
+    """An index's files are not as they were written."""
+
+
 class QueryError(LsaSearchError):
     """A query cannot be answered as it is written."""
 

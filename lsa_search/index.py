@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from lsa_search.errors import OptionError, QueryError, check_choice, check_range
-from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
@@ -21,6 +21,7 @@ from lsa_search.search.search import Search
 from lsa_search.search.syntax import Query, read_tokens, read_words
 from lsa_search.settings import Location, Options, Order, Ranking, Settings, SpaceChoice
 from lsa_search.store import reading
+from lsa_search.store.damage import reports_damage
 
 if TYPE_CHECKING:  # A search must not wait for the code that builds.
     from lsa_search.building.builds import Source
@@ -33,6 +34,7 @@ def _quiet(step: str, done: float, total: float) -> None:
     pass
 
 
+@reports_damage(lambda index: index.folder)
 class Index:
     """A tagged and an untagged latent semantic space over some documents.
 
@@ -84,7 +86,7 @@ class Index:
         """Open the index in the folder `path`. One of an earlier format is migrated first."""
         folder = Path(path)
         stored = reading.open_stored(folder)
-        if stored.format < reading.FORMAT:
+        if not is_current(stored):
             from lsa_search.building.migration import migrate
 
             stored = migrate(stored, folder)
@@ -266,7 +268,7 @@ class Index:
     def verify(self) -> None:
         """Raise StoreError unless every stored file matches its checksum."""
         if self.folder:
-            reading.verify(self.folder, self.reader.stored.files)
+            reading.verify(self.folder)
 
     def info(self) -> "Info":
         """The index's size, settings and sources, and what it skipped."""

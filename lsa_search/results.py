@@ -11,6 +11,7 @@ from lsa_search.search.neighbours import Term
 from lsa_search.search.page import Page, Passage
 from lsa_search.search.search import Search
 from lsa_search.settings import SpaceName
+from lsa_search.store.damage import reports_damage
 
 T = TypeVar("T", bound="Hit | Term")
 
@@ -26,6 +27,7 @@ class _Lazy:
         return public | {name: getattr(self, name) for name in lazy}
 
 
+@reports_damage(lambda hit: hit._page.reader.stored.folder)
 class Hit(_Lazy, Mapping[str, Any]):
     """A document that was found, at its best passage. Its fields are read when they are first used.
 
@@ -198,6 +200,7 @@ class CosineStatistics(NamedTuple):
         return cls(len(cosines), low, high, high - low, sum(cosines) / max(len(cosines), 1))
 
 
+@reports_damage(lambda results: results._search.reader.stored.folder)
 class Results(_Lazy, list[T], Generic[T]):
     """A list of hits or of terms, best first, which also knows how its query was read."""
 

@@ -3,19 +3,23 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from lsa_search.building.counting import count_terms
-from lsa_search.building.pipeline import Build, Progress, check_replaceable, listing_of
+from lsa_search.building.inventory import Inventory, digest_scans, list_sources
+from lsa_search.building.merging import with_own_ids
+from lsa_search.building.pipeline import Build, Progress
 from lsa_search.building.shards import Shard, first_names
 from lsa_search.building.workers import start_workers
-from lsa_search.errors import OptionError
+from lsa_search.errors import OptionError, StoreError
 from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.moves import Moves
 from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Settings
-from lsa_search.sources.listing import list_files
-from lsa_search.store.reading import Stored
+from lsa_search.sources.mailboxes import stable_name
+from lsa_search.store.reading import MANIFEST, Stored, open_stored, read_manifest, verify
 from lsa_search.store.writing import writing
 
 Source = Location | Iterable[Location] | Iterable[Document]
@@ -32,21 +36,19 @@ def build(
     progress: Progress,
 ) -> Stored:
     paths, documents = _paths_or_documents(source)
-    listing = list_files(
-        paths, include=settings.include, exclude=settings.exclude, ocr=settings.ocr
-    )
-    sources = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (keeps links as they are)
+    listing = list_sources(paths, settings)
+    inventory = Inventory.listed(listing, list(map(_absolute, paths)), folder)
     with writing(folder) as draft, start_workers(workers, scheduler) as pool:
         if folder and not replace:
-            check_replaceable(folder, sources)
+            _check_replaceable(folder, inventory.sources)
+        inventory = dataclasses.replace(inventory, digests=digest_scans(listing.files, settings))
         job = Build(settings, draft, pool, progress)
-        if paths:
-            job.read_files(listing.files)
-        else:
-            job.read_documents(documents)
-        job.store_corpus(listing)
+        shards = (
+            job.read(dict(enumerate(listing.files))) if paths else job.read_documents(documents)
+        )
+        job.store_corpus(shards, inventory)
         job.factor()
-        return job.commit(sources, listing)
+        return job.commit(inventory)
 
 
 def recount(reader: IndexReader, options: Options, progress: Progress) -> Stored:
@@ -56,15 +58,37 @@ def recount(reader: IndexReader, options: Options, progress: Progress) -> Stored
     settings = dataclasses.replace(reader.settings, **options)
     if settings.tags != "none" and not reader.corpus.lexicon.tags.any():
         raise OptionError("This index has no tags. Build it again with fine or coarse tags.")
-    listing = listing_of(reader)
+    if reader.stored.folder:
+        verify(reader.stored.folder)
+    corpus, inventory = with_own_ids(reader), dataclasses.replace(Inventory.of(reader), home=None)
+    files = {row: stable_name(file.name) for row, file in enumerate(inventory.files)}
+    names = first_names(corpus.documents.files.tolist(), files)
     with writing(None) as draft, start_workers(None, None) as pool:
         job = Build(settings, draft, pool, progress)
-        corpus, files = reader.corpus, dict(enumerate(reader.files.names.tolist()))
-        names = first_names(corpus.documents.files.tolist(), files)
-        job.merger.add(Shard(corpus, count_terms(corpus, names, settings)))
-        job.store_corpus(listing)
+        job.store_corpus([Shard(corpus, count_terms(corpus, names, settings))], inventory)
         job.factor()
-        return job.commit(reader.stored.about["sources"], listing)
+        return job.commit(inventory)
+
+
+def _absolute(source: str) -> str:
+    """With links as they are, unless ".." leads back out of one."""
+    path = Path(source).absolute()
+    return str(path.resolve() if ".." in path.parts else path)
+
+
+def _check_replaceable(folder: Path, sources: list[str]) -> None:
+    """An index of other sources may hold the only copy of their text."""
+    if not (folder / MANIFEST).exists():
+        return
+    earlier = present = read_manifest(folder)["about"]["sources"]
+    with suppress(StoreError):  # A damaged index can be built again from the same sources.
+        present = list(map(Moves.of(open_stored(folder)).follow, earlier))
+    wanted = set(map(os.path.realpath, sources))
+    if all(wanted != set(map(os.path.realpath, paths)) for paths in (earlier, present)):
+        raise StoreError(
+            f"The index {folder} was built from {', '.join(present[:3]) or 'Python objects'}. "
+            "Replace it with the option replace, or choose another name with the option index."
+        )
 
 
 def _paths_or_documents(source: Source) -> tuple[list[str], Iterator[Document]]:

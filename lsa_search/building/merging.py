@@ -1,13 +1,17 @@
 """The merge step: joins shards into one corpus. Text and tokens go straight to the draft."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import count
+
+import numpy as np
 
 from lsa_search.arrays.columns import Strings
 from lsa_search.building.growing import GrowingLexicon
 from lsa_search.building.shards import Shard
-from lsa_search.reader.corpus import Documents, Passages, Sections
-from lsa_search.reader.fields import Fields
+from lsa_search.reader.corpus import Corpus, Documents, Passages, Sections
+from lsa_search.reader.fields import Column, Fields
+from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lexicon import StemIndex
 from lsa_search.reader.relations import Relations
 from lsa_search.reader.texts import Blocks
@@ -50,10 +54,11 @@ class Merger:
         spaces = [parts for name, parts in self._counts.items() if name.endswith(".counts")]
         return bool(spaces) and all(any(len(part.keys) for part in parts) for parts in spaces)
 
-    def finish_corpus(self) -> None:
+    def finish_corpus(self, file_names: list[str]) -> None:
         """Store every table but the counts of the spaces."""
         documents, fields = Documents.join(self._documents), Fields.join(self._fields)
-        fields["id"] = _distinct(fields["id"].tolist())
+        fields["id"], numbered = _distinct(fields["id"], documents.files, file_names)
+        self._draft.put("numbered", {"rows": np.array(numbered, np.int32)})
         lexicon = self._lexicon.whole()
         tables = {
             "documents": documents,
@@ -80,15 +85,33 @@ class Merger:
         return counts
 
 
-def _distinct(ids: list[str]) -> Strings:
-    """The same ids, but the second "a" becomes "a#2"."""
+def _distinct(column: Column, files: np.ndarray, names: list[str]) -> tuple[Column, list[int]]:
+    """The same ids, but the second "a" becomes "a#2"; and the rows that got such a number.
+
+    They are counted in the order of their files' `names`, whenever each file was read.
+    """
+    ids = column.tolist()
     taken = set(ids)
     if len(taken) == len(ids):
-        return Strings.of(ids)
+        return column, []
+    name_of_row = [names[file] for file in files.tolist()] if names else [""] * len(ids)
     numbers: dict[str, count[int]] = {}
-    for row, name in enumerate(ids):
-        if name in numbers:
+    numbered = []
+    for row in sorted(range(len(ids)), key=name_of_row.__getitem__):
+        if (name := ids[row]) in numbers:
             ids[row] = next(f"{name}#{n}" for n in numbers[name] if f"{name}#{n}" not in taken)
+            numbered.append(row)
         else:
             numbers[name] = count(2)
-    return Strings.of(ids)
+    return Strings.of(ids), numbered
+
+
+def with_own_ids(reader: IndexReader) -> Corpus:
+    """An index's corpus as it was read, before equal ids were numbered."""
+    corpus, numbered = reader.corpus, reader.stored.tables["numbered"]["rows"].tolist()
+    if not numbered:
+        return corpus
+    ids = corpus.fields["id"].tolist()
+    for row in numbered:
+        ids[row] = ids[row].rpartition("#")[0]
+    return replace(corpus, fields=Fields(corpus.fields | {"id": Strings.of(ids)}))

@@ -82,7 +82,8 @@ class LocalWorkers:
                 return child.call(function, item)
             except ChildDied:
                 raise LsaSearchError(
-                    "A worker process died, perhaps for want of memory. Try fewer --workers."
+                    "A worker process died, perhaps for want of memory. "
+                    "Try fewer, with the option workers."
                 ) from None
             finally:
                 idle.put(child)

@@ -12,6 +12,7 @@ import typer
 
 from lsa_search import __version__
 from lsa_search.arrays import compiling
+from lsa_search.cli.advice import explain
 from lsa_search.cli.output import note
 from lsa_search.errors import LsaSearchError, OptionError
 
@@ -94,11 +95,5 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except (LsaSearchError, OSError, MemoryError) as error:
-        note(f"Error: {_explain(error)}")
+        note(f"Error: {explain(error)}")
         sys.exit(2 if isinstance(error, OptionError) else 1)
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return "There is not enough memory." if isinstance(error, MemoryError) else str(error)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from lsa_search.cli.advice import with_flags
+from lsa_search.cli.output import note, safe
 from lsa_search.errors import LsaSearchError
 from lsa_search.index import Index
 from lsa_search.store.names import find_index
@@ -44,6 +46,8 @@ WorkersOption = Annotated[
 def opened(name: str | None) -> Iterator[Index]:
     """The index that `--index` means. If using it crashes, damage is ruled out first."""
     index = Index.open(find_index(name))
+    if index.reader.stored.migrated:
+        _tell_of_migration(index)
     try:
         yield index
     except (LsaSearchError, OSError, typer.Exit):
@@ -51,6 +55,16 @@ def opened(name: str | None) -> Iterator[Index]:
     except Exception:
         index.verify()
         raise
+
+
+def _tell_of_migration(index: Index) -> None:
+    from lsa_search.reader.info import migration_notes
+
+    where = "" if index.reader.stored.files else " in memory, as its folder cannot be written"
+    remarks = [f"Converted {index.folder} to this release's format{where}."]
+    if more := migration_notes(index.reader):
+        remarks += [*more, "Run: lsa-search update"]
+    note(safe(with_flags(" ".join(remarks))))
 
 
 def name_of(index: Index) -> str:

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Callable
-from datetime import date
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from lsa_search.errors import QueryError
 from lsa_search.reader.corpus import NO_FILE, Corpus, Documents, Passages, Sections
 from lsa_search.reader.fields import Fields
-from lsa_search.reader.files import Faults, Files, title_from_name
+from lsa_search.reader.files import Faults, Files, Omissions, title_from_name
 from lsa_search.reader.lexicon import Lexicon, StemIndex
+from lsa_search.reader.moves import Moves
 from lsa_search.reader.relations import Relations
 from lsa_search.reader.texts import Blocks, Texts
 from lsa_search.reader.vocabulary import Vocabulary
@@ -21,9 +23,10 @@ from lsa_search.space.counts import Counts
 from lsa_search.space.english import EnglishSpace
 from lsa_search.space.space import Factors, Projection, Space
 from lsa_search.space.weighting import WEIGHTINGS
-from lsa_search.store.reading import Stored
+from lsa_search.store.reading import FORMAT, Stored
 from lsa_search.store.tables import restore
 from lsa_search.text.analyzer import Analyzer
+from lsa_search.text.english import load_english
 
 T = TypeVar("T")
 
@@ -33,6 +36,17 @@ def count_tables(settings: Settings) -> list[str]:
     return [f"{space}.{kind}" for space in settings.spaces for kind in ("counts", "titles")] + [
         "extras"
     ]
+
+
+@cache
+def english_edition() -> str:
+    """Tells this release's general-English vectors from those of any other."""
+    return xxh3_64_hexdigest(load_english().lengths.data)
+
+
+def is_current(stored: Stored) -> bool:
+    """Whether an index can be read without a migration."""
+    return stored.format == FORMAT and stored.about.get("english") == english_edition()
 
 
 class IndexReader:
@@ -50,8 +64,7 @@ class IndexReader:
         self.settings = Settings(**stored.about["settings"])
         self.analyzer = Analyzer(self.settings)
         tables = stored.tables
-        self.files = restore(Files, tables["files"])
-        self.skipped = restore(Faults, tables["skipped"])
+        self._files = restore(Files, tables["files"])
         self.relations = restore(Relations, tables["relations"])
         self.corpus = Corpus(
             documents=restore(Documents, tables["documents"]),
@@ -107,6 +120,30 @@ class IndexReader:
     def row_of_id(self) -> dict[str, int]:
         return {name: row for row, name in enumerate(self.corpus.fields["id"].tolist())}
 
+    @cached_property
+    def moves(self) -> Moves:
+        """The sources that were moved or copied with the index. All paths here follow them."""
+        return Moves.of(self.stored)
+
+    @property
+    def sources(self) -> list[str]:
+        return list(map(self.moves.follow, self.stored.about["sources"]))
+
+    @cached_property
+    def files(self) -> Files:
+        return self._at_present_paths(self._files)
+
+    @cached_property
+    def skipped(self) -> Faults:
+        return self._at_present_paths(restore(Faults, self.stored.tables["skipped"]))
+
+    @cached_property
+    def passed_over(self) -> Omissions:
+        return self._at_present_paths(restore(Omissions, self.stored.tables["omissions"]))
+
+    def _at_present_paths(self, table: Any) -> Any:
+        return replace(table, paths=self.moves.follow_all(table.paths))
+
     def field(self, name: str, row: int) -> str:
         """A document's value for one of the schema's fields."""
         return self.corpus.fields[name][row]
@@ -114,40 +151,39 @@ class IndexReader:
     def title(self, row: int) -> str:
         """A document's own title, or else its file's name. A record without a title has ""."""
         title, file = self.field("title", row), self.corpus.documents.files.item(row)
-        if title or file == NO_FILE or self.files.names[file] != self.field("id", row):
+        if title or file == NO_FILE or self._files.names[file] != self.field("id", row):
             return title
-        return title_from_name(self.files.names[file])
+        return title_from_name(self._files.names[file])
 
     def path(self, row: int) -> str | None:
         file = self.corpus.documents.files.item(row)
-        return None if file == NO_FILE else self.files.paths[file]
+        return None if file == NO_FILE else self.moves.follow(self._files.paths[file])
 
     def file_state(self, row: int) -> str | None:
         """Whether a document's file is "unchanged", "changed" or "gone"; None if it has none."""
-        file = self.corpus.documents.files.item(row)
-        if file == NO_FILE:
+        if (path := self.path(row)) is None:
             return None
         try:
-            status = os.stat(self.files.paths[file])  # noqa: PTH116 (Path is slow to make)
+            status = os.stat(path)  # noqa: PTH116 (Path is slow to make)
         except OSError:
             return "gone"
-        modified = min(max(status.st_mtime_ns, -(2**63)), 2**63 - 1)
-        then = self.files.sizes.item(file), self.files.modified.item(file)
-        return "unchanged" if (status.st_size, modified) == then else "changed"
+        file = self.corpus.documents.files.item(row)
+        same = self._files.is_as_indexed(file, status.st_size, status.st_mtime_ns)
+        return "unchanged" if same else "changed"
 
     def date(self, row: int) -> str | None:
         """A document's own date, or else the local day on which its file was last modified."""
         documents = self.corpus.documents
-        own, file = documents.dates.item(row), documents.files.item(row)
-        if own is None and file == NO_FILE:
-            return None
-        return str(own or _local_day(self.files.modified.item(file)))
+        day, file = documents.dates.item(row), documents.files.item(row)
+        if day is None and file != NO_FILE:
+            day = self._files.day(file)
+        return None if day is None else str(day)
 
     @cached_property
     def dates(self) -> np.ndarray:
         """The `date` of every document, as datetime64[D]; NaT for none."""
-        documents = self.corpus.documents
-        days = np.array([*map(_local_day, self.files.modified.tolist()), None], "datetime64[D]")
+        documents, files = self.corpus.documents, self._files
+        days = np.array([*map(files.day, range(len(files))), None], "datetime64[D]")
         return np.where(np.isnat(documents.dates), days[documents.files], documents.dates)
 
     def copies(self, row: int) -> list[int]:
@@ -173,7 +209,3 @@ def _others(groups: np.ndarray, sizes: np.ndarray, row: int) -> list[int]:
     if sizes[groups[row]] == 1:
         return []
     return [other for other in np.flatnonzero(groups == groups[row]).tolist() if other != row]
-
-
-def _local_day(nanoseconds: int) -> date:
-    return date.fromtimestamp(max(nanoseconds, 0) / 1e9)

@@ -1,6 +1,7 @@
 """A summary of an index."""
 
-from dataclasses import asdict, dataclass
+import os
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -25,16 +26,18 @@ class Info:
     settings: dict[str, Any]
     skipped: list[dict[str, str]]  # path and reason
     unsupported: dict[str, int]  # files by extension
+    passed_over: list[dict[str, str]]  # path and rule
     notes: list[str]
 
     @classmethod
     def of(cls, reader: IndexReader, folder: Path | None) -> "Info":
         about, corpus, lexicon = reader.stored.about, reader.corpus, reader.corpus.lexicon
         tables = reader.stored.tables.values()
+        faults, omissions = reader.skipped, reader.passed_over
         fingerprints = np.sort(corpus.documents.fingerprints)
         return cls(
             index=str(folder) if folder else None,
-            sources=about["sources"],
+            sources=reader.sources,
             built=datetime.fromtimestamp(about["built"]).isoformat(" ", "seconds"),
             files=len(reader.files),
             documents=len(corpus.documents),
@@ -47,13 +50,40 @@ class Info:
             },
             bytes=sum(array.nbytes for table in tables for array in table.values()),
             settings=about["settings"] | {"stop_words": len(reader.settings.stop_words)},
-            skipped=[{"path": path, "reason": why} for path, why in reader.skipped.tolist()],
+            skipped=[
+                {"path": path, "reason": reason}
+                for path, reason in faults.select(~faults.notes).tolist()
+            ],
             unsupported=about["unsupported"],
-            notes=_factor_notes(reader) + _dominance_notes(reader),
+            passed_over=[
+                {"path": path, "rule": rule}
+                for path, rule in zip(
+                    omissions.paths.tolist(), omissions.rules.tolist(), strict=True
+                )
+            ],
+            notes=[
+                *migration_notes(reader),
+                *_factor_notes(reader),
+                *_dominance_notes(reader),
+                *(f"{path}: {reason}" for path, reason in faults.select(faults.notes).tolist()),
+            ],
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
+
+
+def migration_notes(reader: IndexReader) -> list[str]:
+    """That an update would add more, if an earlier release read files that are still there."""
+    if not reader.files.outdated.any() or not any(map(os.path.exists, reader.sources)):
+        return []
+    needs = ""
+    if reader.settings.tagger == "flair":
+        needs = " It needs the option model." if reader.settings.model else " It needs flair."
+    return [
+        "An earlier release read this index's files. An update reads them all again, and adds "
+        f"authors, sections and new file formats.{needs}"
+    ]
 
 
 def _factor_notes(reader: IndexReader) -> list[str]:
@@ -74,5 +104,5 @@ def _dominance_notes(reader: IndexReader) -> list[str]:
         return []
     return [
         f"{name} supplies {share:.0%} of the passages, so it shapes the factors. "
-        "If it is a stray data file, leave it out with --exclude."
+        "If it is a stray data file, leave it out with the option exclude."
     ]

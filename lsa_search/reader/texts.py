@@ -10,6 +10,7 @@ import zstandard
 
 from lsa_search.arrays.columns import Table
 from lsa_search.arrays.ragged import offsets_of
+from lsa_search.errors import DamagedIndexError
 
 BLOCK_CHARACTERS = 1 << 15
 _LEVEL = -1  # One of the fast levels: the text is a small part of an index.
@@ -38,7 +39,7 @@ class Texts:
                 room = BLOCK_CHARACTERS
             groups[-1].append(passage.replace("\0", "\ufffd"))
             room -= len(passage)
-        compressor = zstandard.ZstdCompressor(level=_LEVEL)
+        compressor = _compressor()
         frames = [compressor.compress("\0".join(g).encode(errors="replace")) for g in groups]
         return cls._of_frames(frames, list(map(len, groups)))
 
@@ -59,7 +60,12 @@ class Texts:
         return self.data.data[self._starts[block] : self._starts[block + 1]]
 
     def _open(self, block: int) -> list[bytes]:
-        return zstandard.decompress(self._frame(block)).split(b"\0")
+        try:
+            return zstandard.decompress(self._frame(block)).split(b"\0")
+        except zstandard.ZstdError:
+            raise DamagedIndexError(
+                "The index is damaged: its text does not match its checksum. Build it again."
+            ) from None
 
     def read(self, start: int, stop: int) -> list[str]:
         """The text of the passages from `start` up to `stop`."""
@@ -70,7 +76,7 @@ class Texts:
 
     def select(self, keep: np.ndarray) -> "Texts":
         """Only the passages in the mask. Blocks that lose none are not compressed again."""
-        compressor = zstandard.ZstdCompressor(level=_LEVEL)
+        compressor = _compressor()
         firsts = self._first_passages
         kept = np.diff(offsets_of(keep)[firsts])
         frames: list[bytes | memoryview] = []
@@ -81,3 +87,7 @@ class Texts:
                 passages = compress(self._open(block), keep[firsts[block] : firsts[block + 1]])
                 frames.append(compressor.compress(b"\0".join(passages)))
         return self._of_frames(frames, kept[kept > 0].tolist())
+
+
+def _compressor() -> zstandard.ZstdCompressor:
+    return zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True)

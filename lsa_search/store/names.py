@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from lsa_search.errors import StoreError
+from lsa_search.errors import MissingIndexError, StoreError
 from lsa_search.store.reading import MANIFEST, read_manifest
 
 HOME = Path("indexes")
@@ -34,9 +34,7 @@ def find_index(name: str | None) -> Path:
     if name or not folders:
         others = f" There are: {', '.join(folder.name for folder in folders)}." if folders else ""
         named = f' named "{name}"' if name else ""
-        raise StoreError(
-            f"No index{named} in ./{HOME}.{others} Build one with: lsa-search build FOLDER"
-        )
+        raise MissingIndexError(f"No index{named} in ./{HOME}.{others} Build one.")
     return max(folders, key=lambda folder: (folder.name != DEMO, _built(folder)))
 
 

@@ -1,8 +1,9 @@
-"""Opens a stored index by mapping its files, which reads nothing until it is used."""
+"""Opens a stored index by mapping its files, which reads a large one only where it is used."""
 
 import json
 import mmap
 import os
+from itertools import accumulate
 from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
-from lsa_search.errors import StoreError
+from lsa_search.errors import DamagedIndexError, MissingIndexError, StoreError
 from lsa_search.store.tables import Arrays
 
 FORMAT = 2
 MANIFEST = "lsa-index.json"
 LOCK = "lsa-index.lock"
+# Opening compares the smallest tables with their checksums, up to this many bytes in all.
+CHECKED_ON_OPENING = 16 << 20
 
 
 class Stored(NamedTuple):
@@ -23,13 +26,12 @@ class Stored(NamedTuple):
     tables: dict[str, Arrays]
     files: dict[str, Any]  # for each table, its entry in the manifest; empty if in memory
     format: int = FORMAT
+    folder: Path | None = None  # absolute; None if the index was built in memory
+    migrated: bool = False  # It had an earlier format until it was opened just now.
 
 
-def damaged(folder: Path | None, fault: str) -> StoreError:
-    return StoreError(
-        f"The index {folder} is damaged: {fault}. "
-        "Build it again with: lsa-search build SOURCE --replace"
-    )
+def damaged(folder: Path, fault: str) -> DamagedIndexError:
+    return DamagedIndexError(f"The index {folder} is damaged: {fault}. Build it again.")
 
 
 def seal(manifest: dict[str, Any]) -> str:
@@ -43,9 +45,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         version = int(manifest["format"])
     except (FileNotFoundError, NotADirectoryError):
-        raise StoreError(
-            f"There is no index at {folder} ({MANIFEST} is missing). "
-            f"Build one with: lsa-search build FOLDER --index {folder}"
+        raise MissingIndexError(
+            f"There is no index at {folder} ({MANIFEST} is missing). Build one."
         ) from None
     except OSError as error:
         raise StoreError(f"The index {folder} cannot be read: {error.strerror}.") from None
@@ -54,7 +55,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if version > FORMAT:
         raise StoreError(
             f"The index {folder} has format {version}, which is newer than this release's "
-            f"({FORMAT}). Upgrade lsa-search, or build the index again with --replace."
+            f"({FORMAT}). Upgrade, or build the index again with the option replace."
         )
     if manifest.get("checksum") != seal(manifest):
         raise damaged(folder, f"{MANIFEST} does not match its checksum")
@@ -62,11 +63,18 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def open_stored(folder: Path) -> Stored:
-    manifest = read_manifest(folder)
+    """Map an index. The shapes of its arrays are in the manifest, which has its own checksum."""
+    manifest, absolute = read_manifest(folder), Path(os.path.abspath(folder))  # noqa: PTH100
     while True:
+        files = manifest["files"]
+        names = sorted(files, key=lambda name: files[name]["size"])
+        totals = accumulate(files[name]["size"] for name in names)
         try:
-            tables = {name: map_table(folder, entry) for name, entry in manifest["files"].items()}
-            return Stored(manifest["about"], tables, manifest["files"], manifest["format"])
+            tables = {
+                name: map_table(folder, files[name], check=total <= CHECKED_ON_OPENING)
+                for name, total in zip(names, totals, strict=True)
+            }
+            return Stored(manifest["about"], tables, files, manifest["format"], absolute)
         except FileNotFoundError as error:
             earlier, manifest = manifest, read_manifest(folder)
             if manifest == earlier:  # Otherwise a writer has just replaced the index.
@@ -75,22 +83,24 @@ def open_stored(folder: Path) -> Stored:
             raise StoreError(f"The index {folder} cannot be read: {error.strerror}.") from None
 
 
-def map_table(folder: Path, entry: dict[str, Any]) -> Arrays:
+def map_table(folder: Path, entry: dict[str, Any], *, check: bool = False) -> Arrays:
     path = folder / Path(entry["name"]).name
     with path.open("rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         if size != entry["size"]:
             raise damaged(folder, f"{path.name} has {size:,} bytes instead of {entry['size']:,}")
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+    if check and xxh3_64_hexdigest(data) != entry["checksum"]:
+        raise damaged(folder, f"{path.name} does not match its checksum")
     return {
         name: np.frombuffer(data, kind, prod(shape), offset).reshape(shape)
         for name, (kind, shape, offset) in entry["arrays"].items()
     }
 
 
-def verify(folder: Path, files: dict[str, Any]) -> None:
-    """Read every file, and compare it with its checksum."""
-    buffer = memoryview(bytearray(1 << 18))
+def verify(folder: Path) -> None:
+    """Read every file of the index in `folder`, and compare it with its checksum."""
+    files, buffer = read_manifest(folder)["files"], memoryview(bytearray(1 << 18))
     for entry in files.values():
         path, checksum = folder / Path(entry["name"]).name, xxh3_64()
         try:
@@ -98,8 +108,8 @@ def verify(folder: Path, files: dict[str, Any]) -> None:
                 while size := file.readinto(buffer):
                     checksum.update(buffer[:size])
         except OSError as error:
-            if read_manifest(folder)["files"] != files:
-                return verify(folder, read_manifest(folder)["files"])
+            if read_manifest(folder)["files"] != files:  # A writer has just replaced them.
+                return verify(folder)
             raise damaged(folder, f"{path.name} cannot be read ({error.strerror})") from None
         if checksum.hexdigest() != entry["checksum"]:
             raise damaged(folder, f"{path.name} does not match its checksum")

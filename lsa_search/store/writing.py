@@ -123,7 +123,10 @@ class FolderDraft:
         file.entry["arrays"]["data"][1] = [file.entry["size"] // array.itemsize]
 
     def carry(self, name: str, stored: Stored) -> None:
-        self._entries[name] = stored.files[name]
+        if name in stored.files:
+            self._entries[name] = stored.files[name]
+        else:
+            self.put(name, stored.tables[name])
 
     def get(self, name: str) -> Arrays:
         return map_table(self._folder, self._entries[name])
@@ -178,7 +181,7 @@ def _claim(folder: Path) -> bool:
     if names and not names & {MANIFEST, LOCK} and not all(map(_OURS.fullmatch, names)):
         raise StoreError(
             f"{folder} holds other files, such as {min(names)}, and is no index. "
-            "Choose a new or empty folder with --index."
+            "Choose a new or empty folder with the option index."
         )
     return False
 

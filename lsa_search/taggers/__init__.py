@@ -16,7 +16,7 @@ def load_tagger(name: str = "builtin", model: str | None = None) -> Tagger:
     if name not in TAGGER_NAMES:
         raise TaggerError(f'No tagger is named "{name}". Choose from: {", ".join(TAGGER_NAMES)}.')
     if model is not None and name != "flair":
-        raise TaggerError(f"The {name} tagger takes no model. Models are for: --tagger flair")
+        raise TaggerError(f"The {name} tagger takes no model. Only the flair tagger does.")
     try:
         return _load(name, model)
     except (OSError, EOFError, ValueError) as error:

@@ -162,7 +162,7 @@ def test_an_index_of_other_sources_takes_replace(tmp_path, write_files):
     first, second = write_files({"a.txt": "otter"}), write_files({"a.txt": "heron"}, "more")
     Index.build(first, tmp_path / "index")
     Index.build(f"{first}/", tmp_path / "index")
-    with pytest.raises(StoreError, match="--replace"):
+    with pytest.raises(StoreError, match="the option replace"):
         Index.build(second, tmp_path / "index")
     assert Index.build(second, tmp_path / "index", replace=True).search("heron")
 

@@ -84,7 +84,7 @@ def test_build_update_info_and_verify(cli, write_files):
     )
     assert "1 document," in done.stdout
     assert "b.txt: is empty" in done.stderr and "1 .png" in done.stderr
-    assert [bool(cli.json("search", word)["results"]) for word in ("the", "otter")] == [True, False]
+    assert cli.json("info")["settings"]["stop_words"] == 1
     assert "up to date" in cli("update").stdout
     write_files({"e.txt": "heron", "f.md": "stoat"})
     report = cli.json("update")

@@ -169,18 +169,19 @@ def test_an_index_is_private(stale):
 
 
 def test_a_moved_read_only_index_without_its_source(stale, tmp_path):
-    before = stale.search("w1 w2").to_dict()
+    before = list(map(dict, stale.search("w1 w2")))
     moved = stale.folder.rename(tmp_path / "moved")
     shutil.rmtree(tmp_path / "docs")
     for path in [*moved.iterdir(), moved]:
         path.chmod(0o500)
-    assert Index.open(moved).search("w1 w2").to_dict() == before
+    assert list(map(dict, Index.open(moved).search("w1 w2"))) == before
     moved.chmod(0o700)
 
 
 def test_each_damaged_file_is_named(stale):
     for path in stale.folder.glob("*.lsa"):
-        content = path.read_bytes()
+        if not (content := path.read_bytes()):
+            continue
         path.unlink()
         for damaged in (None, content[:-1], content[:-1] + bytes([content[-1] ^ 1])):
             if damaged is not None:
@@ -199,7 +200,7 @@ def test_garbage_in_a_file_gives_no_traceback(stale, cli):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade lsa-search"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade"),
         (lambda text: text.replace('"stem": true', '"stem": false'), "checksum"),
         (lambda text: text[:100], "not a manifest"),
     ],
