@@ -1,0 +1,135 @@
+"""Where a word occurs and which terms stand around it: what neighbours and meanings start from."""
+
+import re
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.tokens import marked_tokens
+from lsa_search.search.phrases import uses_of
+from lsa_search.search.syntax import Word
+from lsa_search.text.analyzer import GRAMMATICAL
+from lsa_search.text.words import find_keys
+
+NO_TERM = -1
+
+_NUMBER_ENDING = re.compile(r"(?:ies|es|s|e|y)$")
+_CENTRE_SAMPLE = 4096  # terms
+_LEAST_TERMS_TO_CENTRE = 20
+
+
+def without_number(spelling: str) -> str:
+    """What a singular and its plural have in common, among the words of one stem."""
+    return _NUMBER_ENDING.sub("", spelling)
+
+
+def forms_of(word: Word, reader: IndexReader) -> np.ndarray:
+    """The uses of a word and of its plural or singular; if it has none, those of its stem.
+
+    A whole stem is too wide for the study of a word: "physics" shares one with "physical".
+    """
+    if word.prefix:
+        return uses_of(word, reader)
+    vocabulary, shared = reader.vocabulary, without_number(word.spelling)
+    uses = vocabulary.with_tag(vocabulary.with_stem(word.spelling), word.suffix)
+    spellings = reader.corpus.lexicon.spellings.take(uses)
+    own = [other == word.spelling or without_number(other) == shared for other in spellings]
+    return uses[own] if any(own) else uses
+
+
+def evenly(items: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` items, at even steps."""
+    return items if len(items) <= count else items[np.arange(count) * len(items) // count]
+
+
+def sample_occurrences(
+    uses: np.ndarray, reader: IndexReader, size: int, documents: np.ndarray | None = None
+) -> np.ndarray:
+    """The ascending positions of up to `size` tokens with these uses, spread over the index.
+
+    Only the `documents` in a mask count, and minor passages only if the word is in no other.
+    """
+    corpus, lexicon = reader.corpus, reader.corpus.lexicon
+    passages = _passages_of_stems(uses, reader)
+    per_passage = lexicon.counts[uses].sum() / max(len(passages), 1)
+    if documents is not None:
+        passages = passages[documents[corpus.document_of[passages]]]
+    if not len(passages):
+        return np.zeros(0, np.int64)
+    marks = np.zeros(len(lexicon), np.uint8)
+    marks[uses] = 1
+    minor = corpus.passages.minor[passages]
+    for some in (passages[~minor], passages[minor]):
+        some = evenly(some, ceil(size / min(per_passage, 1)))
+        starts, stops = corpus.token_offsets[some], corpus.token_offsets[some + 1]
+        if len(found := marked_tokens(corpus.tokens, marks, starts, stops)):
+            break
+    return evenly(found, size)
+
+
+def _passages_of_stems(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
+    lexicon, counts = reader.corpus.lexicon, reader.space("untagged").counts
+    if (lexicon.roles[uses] > GRAMMATICAL).any():  # Stop words have no postings.
+        return np.arange(reader.passage_count)
+    terms = find_keys(counts.keys, np.unique(lexicon.stems[uses])).tolist()
+    each = [counts.postings(term)[0] for term in terms if term != NO_TERM]
+    return each[0] if len(each) == 1 else np.unique(np.concatenate([uses[:0], *each]))
+
+
+class Windows(NamedTuple):
+    """The terms around some occurrences."""
+
+    rows: np.ndarray  # (occurrences, places): rows of the untagged factors, or NO_TERM
+    distances: np.ndarray  # (places,) in tokens
+
+    @classmethod
+    def around(cls, positions: np.ndarray, reach: int, reader: IndexReader) -> "Windows":
+        """Up to `reach` tokens on each side, within the passage. The word itself is left out."""
+        corpus = reader.corpus
+        steps = np.append(np.arange(-reach, 0), np.arange(1, reach + 1))
+        passages = corpus.passages_at(positions)[:, None]
+        places = positions[:, None] + steps
+        inside = places >= corpus.token_offsets[passages]
+        inside &= places < corpus.token_offsets[passages + 1]
+        # A place outside the passage reads as the word itself.
+        places = np.column_stack([positions, np.where(inside, places, positions[:, None])])
+        rows = _factor_rows(corpus.uses_at(places), reader)
+        return cls(np.where(rows[:, 1:] == rows[:, :1], NO_TERM, rows[:, 1:]), abs(steps))
+
+
+def _factor_rows(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
+    lexicon = reader.corpus.lexicon
+    seen = np.zeros(len(lexicon), bool)
+    seen[uses] = True
+    distinct, rows = np.flatnonzero(seen), np.empty(len(lexicon), np.int32)
+    rows[distinct] = find_keys(reader.space("untagged").factors.keys, lexicon.terms("none", distinct))
+    return rows[uses]
+
+
+def term_directions(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+    """These rows of the untagged V at unit length, without what all terms have in common."""
+    return unit_rows(_rows_of_v(rows, reader) - reader.derived(_centre))
+
+
+def _rows_of_v(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+    factors = reader.space("untagged").factors
+    return unit_rows(factors.terms.units(rows) / factors.singular_values)
+
+
+def _centre(reader: IndexReader) -> np.ndarray:
+    rows = evenly(np.arange(len(reader.space("untagged").factors.keys)), _CENTRE_SAMPLE)
+    return _rows_of_v(rows, reader).sum(axis=0) / (len(rows) + _LEAST_TERMS_TO_CENTRE)
+
+
+def count_rows(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+    """For rows of the untagged factors, the same terms' rows in the untagged counts."""
+    space = reader.space("untagged")
+    return find_keys(space.counts.keys, space.factors.keys[rows])
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Each vector at length 1, or 0 if it has no length."""
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    return vectors / np.maximum(lengths, np.float32(1e-12))

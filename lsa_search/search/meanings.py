@@ -1,0 +1,175 @@
+"""The meanings of a word, which tags cannot tell apart: Mercury the planet, and the singer."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.contexts import (
+    NO_TERM,
+    Windows,
+    count_rows,
+    forms_of,
+    sample_occurrences,
+    term_directions,
+    unit_rows,
+)
+from lsa_search.search.phrases import occurrences
+from lsa_search.search.syntax import Word
+from lsa_search.space.discrimination import Groups, discriminate
+from lsa_search.text.analyzer import CONTENT
+from lsa_search.text.english import load_english
+from lsa_search.text.words import find_keys
+
+SAMPLE = 800  # occurrences that are clustered
+NAMING_TERMS = 12
+_WIDE, _NEAR = 30, 8  # tokens on each side
+_NAMING_REACH = 15
+_CACHED_WORDS = 128
+_GATHERED = 64  # occurrences whose terms' vectors are gathered at once, which keeps them in cache
+_ASSIGNED = 8192  # occurrences at once, which bounds the memory
+
+
+class Meaning(NamedTuple):
+    number: int  # from 1, the commonest first
+    query: str  # what finds it: mercury#2
+    share: float  # of the word's occurrences
+    terms: list[str]  # those around it that best tell it from the others
+    examples: np.ndarray  # the token positions of its sampled occurrences, the most typical first
+
+
+class Sample(NamedTuple):
+    """Some occurrences of a word, with their contexts as unit vectors."""
+
+    positions: np.ndarray
+    windows: Windows
+    wide: np.ndarray  # (occurrences, dimensions)
+    near: np.ndarray
+
+    @classmethod
+    def at(cls, positions: np.ndarray, reader: IndexReader) -> "Sample":
+        """A context sums its terms' vectors: those of the collection, and of general English."""
+        windows = Windows.around(positions, _WIDE, reader)
+        rows, places = np.unique(windows.rows, return_inverse=True)
+        known = rows != NO_TERM
+        own = term_directions(rows[known], reader)
+        joined = np.hstack([own, _english_directions(rows[known], reader)])
+        vectors = np.zeros((len(rows), joined.shape[1]), np.float32)
+        vectors[known] = joined * _idf(rows[known], reader)[:, None]
+
+        distances = windows.distances.astype(np.float32)
+        weights = np.array([distances <= _WIDE, distances <= _NEAR]) / np.sqrt(distances)
+        sums = np.empty((len(positions), 2, vectors.shape[1]), np.float32)
+        for start in range(0, len(positions), _GATHERED):
+            some = slice(start, start + _GATHERED)
+            sums[some] = weights @ vectors.take(places[some], axis=0)
+        blocks = [unit_rows(block) for block in np.split(sums, [own.shape[1]], axis=2)]
+        contexts = unit_rows(np.concatenate(blocks, axis=2))
+        return cls(positions, windows, contexts[:, 0].copy(), contexts[:, 1].copy())
+
+    def discriminate(self, reader: IndexReader) -> Groups:
+        return discriminate(self.wide, self.near, reader.corpus.passages_at(self.positions))
+
+
+def meanings_of(
+    word: Word, reader: IndexReader, documents: np.ndarray | None = None
+) -> list[Meaning]:
+    """The meanings of a word, with or without a tag. A stop word or an unknown word has none.
+
+    With a mask of `documents`, they keep their numbers and are described by those alone.
+    """
+    word = _plain(word)
+    groups, meanings = reader.derived(_cache)(word)
+    if groups is None or documents is None:
+        return meanings
+    positions = sample_occurrences(_content_forms(word, reader), reader, SAMPLE, documents)
+    return _describe(word, Sample.at(positions, reader), groups, reader) if len(positions) else []
+
+
+def occurrences_of_meaning(word: Word, reader: IndexReader) -> np.ndarray:
+    """The ascending token positions of `word.meaning`; none if the word has no such meaning."""
+    groups, _ = reader.derived(_cache)(_plain(word))
+    if groups is None or word.meaning > groups.count:
+        return np.zeros(0, np.int64)
+    positions = occurrences(_content_forms(word, reader), reader)
+    return positions[assign(positions, groups, reader) == word.meaning - 1]
+
+
+def assign(positions: np.ndarray, groups: Groups, reader: IndexReader) -> np.ndarray:
+    """The group of the occurrence at each position."""
+    assigned = np.zeros(len(positions), np.int64)
+    for start in range(0, len(positions), _ASSIGNED) if groups.count > 1 else ():
+        some = slice(start, start + _ASSIGNED)
+        assigned[some] = groups.assign(Sample.at(positions[some], reader).wide)
+    return assigned
+
+
+def _plain(word: Word) -> Word:
+    return Word(word.spelling, word.suffix)
+
+
+def _content_forms(word: Word, reader: IndexReader) -> np.ndarray:
+    uses = forms_of(word, reader)
+    return uses[reader.corpus.lexicon.roles[uses] == CONTENT]
+
+
+def _cache(reader: IndexReader) -> Callable[[Word], tuple[Groups | None, list[Meaning]]]:
+    return lru_cache(_CACHED_WORDS)(partial(_find_meanings, reader))
+
+
+def _find_meanings(reader: IndexReader, word: Word) -> tuple[Groups | None, list[Meaning]]:
+    positions = sample_occurrences(_content_forms(word, reader), reader, SAMPLE)
+    if not len(positions):
+        return None, []
+    sample = Sample.at(positions, reader)
+    groups = sample.discriminate(reader)
+    return groups, _describe(word, sample, groups, reader)
+
+
+def _describe(word: Word, sample: Sample, groups: Groups, reader: IndexReader) -> list[Meaning]:
+    assigned = groups.assign(sample.wide)
+    present, members = np.unique(assigned, return_inverse=True)
+    names = _naming_terms(sample, members, reader)
+    meanings = []
+    for group, terms in zip(present.tolist(), names, strict=True):
+        own = assigned == group
+        typicality = sample.near[own] @ sample.near[own].sum(axis=0)
+        examples = sample.positions[own][np.argsort(-typicality, kind="stable")]
+        query = str(word._replace(meaning=group + 1))
+        meanings.append(Meaning(group + 1, query, float(own.mean()), terms, examples))
+    return meanings
+
+
+def _naming_terms(sample: Sample, groups: np.ndarray, reader: IndexReader) -> list[list[str]]:
+    """For each group, the telling terms that stand near it in many passages, and near no other."""
+    rows = sample.windows.rows[:, sample.windows.distances <= _NAMING_REACH]
+    terms, places = np.unique(rows, return_inverse=True)
+    passages = reader.corpus.passages_at(sample.positions)
+    spread = np.zeros((groups.max() + 1, len(terms)))
+    for group, counts in enumerate(spread):
+        own = groups == group
+        pairs = np.unique(passages[own, None] * len(terms) + places[own])
+        counts += np.bincount(pairs % len(terms), minlength=len(terms)) / len(set(passages[own]))
+    known = terms != NO_TERM
+    terms, spread = terms[known], spread[:, known]
+    scores = spread**2 / spread.sum(axis=0) * _idf(terms, reader)
+    keys, names = reader.space("untagged").factors.keys[terms], []
+    for score in scores:
+        best = np.argsort(-score, kind="stable")[: 2 * NAMING_TERMS]
+        spellings = reader.vocabulary.name_terms(keys[best[score[best] > 0]], "untagged")
+        names.append([name for name in spellings if not name[0].isdigit()][:NAMING_TERMS])
+    return names
+
+
+def _idf(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+    offsets, terms = reader.space("untagged").counts.offsets, count_rows(rows, reader)
+    frequencies = offsets[terms + 1] - offsets[terms]
+    return np.log((reader.passage_count + 1) / frequencies).astype(np.float32)
+
+
+def _english_directions(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+    english = load_english()
+    places = find_keys(english.keys, reader.space("untagged").factors.keys[rows])
+    return unit_rows(english.directions[places].astype(np.float32)) * (places != NO_TERM)[:, None]

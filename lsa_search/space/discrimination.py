@@ -1,0 +1,86 @@
+"""Context-group discrimination (Schütze 1998): sorts a word's occurrences by their contexts.
+
+The contexts are first cut into more clusters than any word has meanings. Clusters that are alike
+are then joined, so the number of meanings is found and not given.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+MAX_GROUPS = 9
+_CLUSTERS = 12
+_ROUNDS = 10  # of k-means
+_ALIKE = 0.28  # Groups whose mean contexts have this cosine are one meaning.
+_LEAST_SHARE, _LEAST_SIZE = 0.04, 3  # of a group that stands by itself
+_SAME_SOURCE = 0.01  # the weight of a pair of contexts from one passage
+
+
+class Groups(NamedTuple):
+    """A context belongs to the group of the cluster whose centre is nearest."""
+
+    centres: np.ndarray  # (clusters, dimensions)
+    group_of_centre: np.ndarray  # Groups are numbered from 0, the largest first.
+
+    @property
+    def count(self) -> int:
+        return int(self.group_of_centre.max()) + 1
+
+    def assign(self, contexts: np.ndarray) -> np.ndarray:
+        """The group of each context. An empty context gets the largest."""
+        return self.group_of_centre[(contexts @ self.centres.T).argmax(axis=1)]
+
+
+def discriminate(wide: np.ndarray, near: np.ndarray, sources: np.ndarray, seed: int = 0) -> Groups:
+    """Group one or more occurrences.
+
+    Args:
+        wide: (occurrences, dimensions) unit vectors of wide contexts, which are clustered.
+        near: The same of near contexts, which say whether two clusters are one meaning. A river
+            flows in France as it does in Texas, though the wider contexts have little in common.
+        sources: Each occurrence's passage.
+        seed: Of the first centres.
+    """
+    count = min(_CLUSTERS, max(len(wide) // _LEAST_SIZE, 1))
+    centres = _spherical_k_means(wide, count, np.random.default_rng(seed))
+    used, clusters = np.unique((wide @ centres.T).argmax(axis=1), return_inverse=True)
+    members = np.eye(len(used), dtype=np.float32)[clusters]
+    # Contexts from one passage share words by chance, so they hardly count as evidence.
+    pairs = np.where(sources[:, None] == sources, np.float32(_SAME_SOURCE), np.float32(1))
+    np.fill_diagonal(pairs, _SAME_SOURCE**2)
+    products = members.T @ (near @ near.T * pairs) @ members
+    groups = _join(products, members.T @ pairs @ members, members.sum(axis=0))
+    order = np.argsort(groups, kind="stable")
+    return Groups(centres[used[order]], groups[order])
+
+
+def _spherical_k_means(units: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """The centres, from a k-means++ start. Importing scikit-learn's takes ten times as long."""
+    centres = units[[random.integers(len(units))]]
+    for _ in range(count - 1):
+        chances = (1 - (units @ centres.T).max(axis=1).astype(float)) ** 2 + 1e-12
+        centres = np.vstack([centres, units[random.choice(len(units), p=chances / chances.sum())]])
+    for _ in range(_ROUNDS):
+        sums = np.eye(count, dtype=np.float32)[(units @ centres.T).argmax(axis=1)].T @ units
+        centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
+    return centres
+
+
+def _join(products: np.ndarray, pairs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Each cluster's group. For two clusters, products / pairs is their mean contexts' product."""
+    groups = np.eye(len(sizes))  # (groups, clusters)
+    least = max(_LEAST_SIZE, _LEAST_SHARE * sizes.sum())
+    while len(groups) > 1:
+        means = (groups @ products @ groups.T) / (groups @ pairs @ groups.T)
+        lengths = np.sqrt(np.maximum(means.diagonal(), 1e-4))
+        cosines = means / np.outer(lengths, lengths)
+        np.fill_diagonal(cosines, -np.inf)
+        first, second = np.unravel_index(cosines.argmax(), cosines.shape)
+        if cosines[first, second] < _ALIKE:
+            first = (groups @ sizes).argmin()
+            if groups[first] @ sizes >= least and len(groups) <= MAX_GROUPS:
+                break
+            second = cosines[first].argmax()
+        groups[first] += groups[second]
+        groups = np.delete(groups, second, axis=0)
+    return groups[np.argsort(-(groups @ sizes), kind="stable")].argmax(axis=0)
