@@ -13,7 +13,7 @@ from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
-from lsa_search.search.neighbours import Term, latent_neighbours
+from lsa_search.search.neighbours import Term, WordRanking, as_asked, latent_neighbours
 from lsa_search.search.page import Page
 from lsa_search.search.parsing import parse
 from lsa_search.search.ranking import answer
@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # A search must not wait for the code that builds.
     from lsa_search.building.pipeline import Progress
     from lsa_search.building.updates import Changes
     from lsa_search.reader.info import Info
+    from lsa_search.search.similarity import Item, Similarities
 
 
 def _quiet(step: str, done: float, total: float) -> None:
@@ -119,7 +120,12 @@ class Index:
             document: Search only within the document with this id.
         """
         _check(top, rank, space, sort, offset, passages)
-        search = Search(self.reader, parse(query, self.reader, literal=literal), space, rank)
+        parsed = parse(query, self.reader, literal=literal)
+        if "#" in query and not literal:
+            from lsa_search.search.meanings import with_naming_terms
+
+            parsed = with_naming_terms(parsed, self.reader)
+        search = Search(self.reader, parsed, space, rank)
         if document is not None:
             search.narrow(np.arange(len(self)) == self._row(document))
         return Results.of(
@@ -185,11 +191,70 @@ class Index:
             Page(answer(search, offset + top, sort), slice(offset, offset + top), passages)
         )
 
-    def terms(self, query: str, *, top: int = 20, space: SpaceChoice = "auto") -> Results[Term]:
-        """The `top` terms that lie nearest to a `query`. `space` is as in `search`."""
+    def terms(
+        self,
+        query: str,
+        *,
+        top: int = 20,
+        rank: WordRanking = "context",
+        space: SpaceChoice = "auto",
+    ) -> Results[Term]:
+        """The terms that lie nearest to a query, with the query's own among them.
+
+        Args:
+            query: Words, with or without tags. Filters and exclusions choose the documents
+                that the contexts are taken from.
+            top: How many terms to return at most.
+            rank: "context" compares the words around each term, and "latent" the terms' rows
+                in the SVD, as the papers do.
+            space: As in `search`. The tagged space lists terms with tags.
+        """
+        from lsa_search.search.context_neighbours import context_neighbours
+
         _check(top, "latent", space)
-        search = Search(self.reader, parse(query, self.reader), space, "latent")
-        return Results(search, latent_neighbours(search, top))
+        check_choice("rank", rank, WordRanking)
+        parsed = parse(query, self.reader)
+        if rank == "latent":
+            search = Search(self.reader, parsed, space, "latent")
+            return Results(search, latent_neighbours(search, top))
+        search, terms, notes = context_neighbours(parsed, space, top, self.reader)
+        return Results(search, terms, notes=notes)
+
+    def similarity(
+        self,
+        a: "Item",
+        b: "Item",
+        *,
+        rank: WordRanking | None = None,
+        space: SpaceChoice = "auto",
+        filters: str = "",
+    ) -> float:
+        """The cosine of two words, texts, files or documents. The options are `similarities`'s."""
+        return self.similarities([a, b], rank=rank, space=space, filters=filters).matrix[0][1]
+
+    def similarities(
+        self,
+        items: Iterable["Item"],
+        *,
+        rank: WordRanking | None = None,
+        space: SpaceChoice = "auto",
+        filters: str = "",
+    ) -> "Similarities":
+        """The cosine of every two among some words, texts, files or documents.
+
+        Args:
+            items: A string is the id of a document if the index has that, and otherwise a word
+                or a text, with or without tags. A `Path` is a file; a `Document` is its text.
+            rank: "context" compares single words by the words around them, as `terms` does, and
+                is the default for them. "latent" compares vectors in the latent space.
+            space: For "latent", as in `search`.
+            filters: For "context", which documents the contexts come from, such as "type:pdf".
+        """
+        from lsa_search.search.similarity import similarities
+
+        check_choice("space", space, SpaceChoice)
+        check_choice("rank", rank or "context", WordRanking)
+        return similarities(items, self.reader, rank, space, filters)
 
     def compare(self, query: str, *, top: int = 20) -> Comparison:
         """The `top` documents and terms for a `query` in both spaces, by latent cosine.
@@ -219,7 +284,8 @@ class Index:
         from lsa_search.search.words import uses_of
 
         words = read_words(word)
-        return uses_of(words[-1].spelling, self.reader) if words else []
+        found = uses_of(words[-1].spelling, self.reader) if words else []
+        return [u._replace(term=as_asked(u.term, words[-1], self.reader, "tagged")) for u in found]
 
     def document(self, id: str) -> Document:
         """The document with this `id`, as it was indexed."""

@@ -1,23 +1,37 @@
-"""A word's senses, as far as tags tell them apart: each with its neighbours and its contexts."""
+"""A word's senses: its uses, which tags tell apart, and its meanings, which contexts do."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from lsa_search.analysis.report import Report
+from lsa_search.arrays.ragged import first_of_each
 from lsa_search.errors import QueryError, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
+from lsa_search.reader.lines import documents_at, lines_at, once_each
+from lsa_search.reader.tokens import in_heading
 from lsa_search.reader.vocabulary import Use
-from lsa_search.search.syntax import Word, read_words
-from lsa_search.search.words import suggest, uses_of
+from lsa_search.search.context_neighbours import nearest_terms
+from lsa_search.search.meanings import meanings_of
+from lsa_search.search.neighbours import as_asked
+from lsa_search.search.patterns import Pattern
+from lsa_search.search.phrases import occurrences
+from lsa_search.search.scope import Scope
+from lsa_search.search.syntax import Word
+from lsa_search.search.word_vectors import THIN, sample_of, why_absent
+from lsa_search.text.analyzer import CONTENT
+from lsa_search.text.markup import Marked, html_table
+from lsa_search.text.words import keys_of
 
-_SPARE_HITS = 10  # The best hits may have the word in their titles only.
+_REACH = 14  # tokens on each side in a line
 
 
 @dataclass(frozen=True)
 class Context:
     id: str
     text: str
-    highlights: list[tuple[int, int]]  # [start, end) in `text` of this use, and of no other
+    highlights: list[tuple[int, int]]  # [start, end) in `text` of this one occurrence
 
 
 @dataclass(frozen=True)
@@ -26,41 +40,123 @@ class Sense:
     tag: str
     description: str
     occurrences: int
-    nearest: dict[str, float]  # terms and their latent cosines, the nearest first
-    contexts: list[Context]  # from different documents
+    nearest: dict[str, float]  # terms and their cosines by context, the nearest first
+    contexts: list[Context]  # from different documents, as far as that goes
+
+
+@dataclass(frozen=True)
+class WordMeaning:
+    query: str  # what finds it: mercury#2
+    share: float  # of the word's occurrences
+    terms: list[str]  # those around it that best tell it from the others
+    contexts: list[Context]  # the most typical first
 
 
 @dataclass(frozen=True)
 class Senses(Report):
     word: str
-    senses: list[Sense]  # the commonest first
-    notes: list[str]  # why there are none
+    senses: list[Sense]  # one for each tag, the commonest first
+    meanings: list[WordMeaning]  # the commonest first
+    notes: list[str]
+
+    def _repr_html_(self) -> str:
+        def example(contexts: list[Context]) -> Marked | str:
+            return Marked(contexts[0].text, contexts[0].highlights) if contexts else ""
+
+        uses = (
+            (s.term, s.occurrences, ", ".join(s.nearest), example(s.contexts)) for s in self.senses
+        )
+        meanings = (
+            (m.query, f"{m.share:.0%}", ", ".join(m.terms), example(m.contexts))
+            for m in self.meanings
+        )
+        caption = " ".join([f"Uses of {self.word}.", *self.notes])
+        return html_table(caption, ("use", "count", "nearest", "example"), uses) + html_table(
+            f"Meanings of {self.word}", ("meaning", "share", "terms", "example"), meanings
+        )
 
 
 def senses(index: Index, word: str, *, terms: int = 8, lines: int = 3) -> Senses:
-    """Each tag of a word's stem, with its count, `terms` nearest terms and `lines` contexts."""
+    """Each tag that a word's stem has, and each meaning of the word.
+
+    Args:
+        index: Where to look.
+        word: One word. With a tag, only that use is described. Filters may follow it.
+        terms: How many terms to give for each use and each meaning.
+        lines: How many lines in context to give for each.
+    """
     check_range(0, terms=terms, lines=lines)
-    reader, words = index.reader, read_words(word)
-    if len(words) != 1:
+    reader = index.reader
+    tokens, scope = Pattern.parse(word, reader)
+    words = [token for token in tokens if token.spelling or token.prefix]
+    if len(words) != 1 or words[0].prefix:
         found = ", ".join(map(str, words[:5])) or "none"
         raise QueryError(f'Give one word. The words of "{word[:60]}" are: {found}.')
-    bare = Word(words[0].spelling)
-    uses = uses_of(bare.spelling, reader)
-    notes = [] if uses else [_why_absent(bare, reader)]
-    return Senses(bare.spelling, [_sense(use, index, terms, lines) for use in uses], notes)
+    asked, vocabulary = Word(words[0].spelling, words[0].suffix), reader.vocabulary
+    uses = vocabulary.with_tag(vocabulary.with_stem(asked.spelling), asked.suffix)
+    uses = uses[reader.corpus.lexicon.roles[uses] == CONTENT]
+    tags = vocabulary.tags_of_word(uses) if "tagged" in reader.spaces else []
+    described = (_sense(tag, asked, uses, scope, reader, terms, lines) for tag in tags)
+    by_tag = sorted(filter(None, described), key=lambda sense: -sense.occurrences)
+    meanings = [
+        WordMeaning(m.query, m.share, m.terms[:terms], _contexts(m.examples, lines, reader))
+        for m in meanings_of(asked, reader, scope.documents)
+    ]
+    notes = list(scope.notes)
+    if thin := [sense.term for sense in by_tag if sense.occurrences < THIN]:
+        notes.append(f"With under {THIN} occurrences, the evidence is thin for {', '.join(thin)}.")
+    if not by_tag and not meanings:
+        notes.append(_why_none(asked, uses, reader))
+    return Senses(asked.spelling, by_tag, meanings, notes)
 
 
-def _why_absent(word: Word, reader: IndexReader) -> str:
-    if word.spelling in reader.analyzer.stop_list:
-        return f'"{word}" is a stop word, so the index does not count it.'
-    others = suggest(word, reader)
-    advice = f" Try: {', '.join(others)}" if others else ""
-    return f'"{word}" is in no document, or only as a function word.{advice}'
+def _why_none(word: Word, uses: np.ndarray, reader: IndexReader) -> str:
+    vocabulary = reader.vocabulary
+    if not len(uses) and len(vocabulary.with_tag(vocabulary.spelled(word.spelling), word.suffix)):
+        return f'"{word}" is a stop word here, so it has no senses. A concordance lists it.'
+    return why_absent(word, reader)
 
 
-def _sense(use: Use, index: Index, terms: int, lines: int) -> Sense:
-    nearest = index.terms(use.term, top=terms + 1).ranking()
-    nearest.pop(use.term, None)
-    hits = index.search(use.term, top=lines + _SPARE_HITS, rank="keyword")
-    contexts = [Context(hit.id, hit.snippet, hit.highlights) for hit in hits if hit.highlights]
-    return Sense(*use, dict(list(nearest.items())[:terms]), contexts[:lines])
+def _sense(
+    use: Use,
+    asked: Word,
+    uses: np.ndarray,
+    scope: Scope,
+    reader: IndexReader,
+    terms: int,
+    lines: int,
+) -> Sense | None:
+    corpus, suffix = reader.corpus, use.tag.lower()
+    positions = scope.select(occurrences(reader.vocabulary.with_tag(uses, suffix), reader), reader)
+    positions = once_each(corpus, positions[:, None])[:, 0]
+    if not len(positions):
+        return None
+    term = as_asked(use.term, asked, reader, "tagged")
+    word, nearest = Word(term.rpartition("_")[0], suffix), {}
+    if terms and (sample := sample_of(word, reader, scope.documents)).total:
+        found = nearest_terms({word: sample}, [1.0], terms + 1, "tagged", scope.documents, reader)
+        nearest = dict([pair for pair in found if pair.term != term][:terms])
+
+    other_spelling = corpus.lexicon.words[corpus.uses_at(positions)] != keys_of([word.spelling])
+    minor = corpus.passages.minor[corpus.passages_at(positions)]
+    chance = np.random.default_rng(0).random(len(positions))
+    faults = 4 * other_spelling + 2 * minor + in_heading(corpus.tokens[positions])
+    best = np.argsort(faults + chance)[: max(lines, np.count_nonzero(faults == 0))]
+    contexts = _contexts(positions[best], lines, reader)
+    return Sense(term, use.tag, use.description, len(positions), nearest, contexts)
+
+
+def _contexts(positions: np.ndarray, count: int, reader: IndexReader) -> list[Context]:
+    """The lines of the first `count` positions, but each document's first goes before the rest."""
+    documents = documents_at(reader.corpus, positions)
+    order = np.argsort(documents, kind="stable")
+    later = np.ones(len(positions), bool)
+    later[order[first_of_each(documents[order])]] = False
+    chosen = np.argsort(later, kind="stable")[:count]
+    texts = lines_at(reader.corpus, positions[chosen], positions[chosen], _REACH)
+    return [
+        Context(
+            reader.field("id", row), "".join(text), [(len(text.left), len(text.left + text.match))]
+        )
+        for row, text in zip(documents[chosen].tolist(), texts, strict=True)
+    ]

@@ -29,12 +29,17 @@ COMMANDS = {
     "verify": ("indexing", "Keep an index"),
     "export": ("exporting", "Keep an index"),
     "tag": ("tagging", "Study"),
-    "senses": ("analysing", "Study"),
+    "senses": ("words", "Study"),
+    "similarity": ("terms", "Study"),
+    "concordance": ("words", "Study"),
+    "collocations": ("words", "Study"),
     "topics": ("analysing", "Study"),
     "importance": ("analysing", "Study"),
     "classify": ("analysing", "Study"),
     "benchmark": ("benchmarking", "Study"),
 }
+_ABOUT_WORDS = ("terms", "senses", "similarity", "concordance", "collocations")
+_TAKE_EXCLUSIONS = ("search", *_ABOUT_WORDS)
 
 
 def _show_version(asked: bool) -> None:
@@ -67,7 +72,7 @@ def make_app(only: str | None = None) -> typer.Typer:
         if only in (None, name):
             command = getattr(import_module(f"{__name__}.{module}"), name)
             # In a query, -word is no option.
-            settings = {"ignore_unknown_options": name in ("search", "terms")}
+            settings = {"ignore_unknown_options": name in _TAKE_EXCLUSIONS}
             app.command(rich_help_panel=title, context_settings=settings)(command)
     return app
 
@@ -79,7 +84,7 @@ def main() -> None:
             # On Windows, redirected output would get the locale's code page.
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    if command in ("search", "terms", "compare") and "--queries" not in sys.argv:
+    if command in ("search", "compare", *_ABOUT_WORDS) and "--queries" not in sys.argv:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads would not repay their start.
     if command not in ("serve", "benchmark") and "--queries" not in sys.argv:
         compiling.PATIENCE = math.inf  # Nor would compiling the kernels of a search.

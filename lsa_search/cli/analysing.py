@@ -1,8 +1,6 @@
-"""The commands that study an index: senses, topics, importance and classify."""
+"""The commands that study an index: topics, importance and classify."""
 
 import os
-import shutil
-import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import astuple
 from pathlib import Path
@@ -11,7 +9,6 @@ from typing import Annotated, TypeVar
 import typer
 
 from lsa_search import analysis
-from lsa_search.analysis.word_senses import Context
 from lsa_search.analysis.information import SAMPLE, Formula
 from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import Method
@@ -20,12 +17,9 @@ from lsa_search.cli.output import (
     Cell,
     counted,
     heading,
-    in_colour,
     note,
-    on_terminal,
     print_json,
     safe,
-    styled,
     table,
 )
 from lsa_search.errors import OptionError
@@ -35,22 +29,6 @@ from lsa_search.settings import SpaceName
 R = TypeVar("R", bound=Report)
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the random choices.")]
-
-
-def senses(
-    word: Annotated[str, typer.Argument(help="One word.")],
-    terms: Annotated[int, typer.Option(min=0, help="Nearest terms for each tag.")] = 8,
-    lines: Annotated[int, typer.Option(min=0, help="Lines in context for each tag.")] = 3,
-    index: IndexOption = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Show each tag that a word has, with its count, nearest terms and lines in context.
-
-    Example: lsa-search senses spring
-    """
-    with opened(index) as found:
-        report = analysis.senses(found, word, terms=terms, lines=lines)
-        _show(report, found, _print_senses, as_json)
 
 
 def topics(
@@ -72,7 +50,7 @@ def topics(
         report = analysis.topics(
             found, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
         )
-        _show(report, found, _print_topics, as_json)
+        show(report, found, _print_topics, as_json)
 
 
 def importance(
@@ -92,7 +70,7 @@ def importance(
     """
     with opened(index) as found:
         report = analysis.importance(found, formula=formula, sample=sample, seed=seed)
-        _show(report, found, _print_importance, as_json)
+        show(report, found, _print_importance, as_json)
 
 
 def classify(
@@ -132,10 +110,10 @@ def classify(
     with opened(index) as found:
         if what:
             verdicts = analysis.classify(found, _items(what), method=method or "untagged", top=top)
-            _show(verdicts, found, _print_classification, as_json)
+            show(verdicts, found, _print_classification, as_json)
         else:
             report = analysis.evaluate(found, train=train, splits=splits, seed=seed)
-            _show(report, found, _print_evaluation, as_json)
+            show(report, found, _print_evaluation, as_json)
 
 
 def _items(arguments: list[str]) -> Iterable[str | Path]:
@@ -145,55 +123,25 @@ def _items(arguments: list[str]) -> Iterable[str | Path]:
 
         return [readable_text(None)]
     # Path.exists would raise for a text that is too long for a name.
-    if all(os.path.exists(word) or _names_a_file(word) for word in arguments):  # noqa: PTH110
+    if all(os.path.exists(word) or names_a_file(word) for word in arguments):  # noqa: PTH110
         return map(Path, arguments)
     return [" ".join(arguments)]
 
 
-def _names_a_file(word: str) -> bool:
+def names_a_file(word: str) -> bool:
+    """Whether an argument is meant as a file or folder, even if there is none."""
     from lsa_search.sources.formats import FORMATS, split_extensions
 
     extension = split_extensions(word)[0]
     return " " not in word and (word.endswith("/") or extension in FORMATS.keys() - {""})
 
 
-def _show(report: R, index: Index, render: Callable[[R, str], None], as_json: bool) -> None:
+def show(report: R, index: Index, render: Callable[[R, str], None], as_json: bool) -> None:
+    """Print a report as JSON, or else `render` it with the index's name."""
     if as_json:
         print_json({"index": name_of(index), **report.to_dict()})
     else:
         render(report, name_of(index))
-
-
-def _print_senses(report: analysis.Senses, index: str) -> None:
-    heading(f"{counted(len(report.senses), 'use')} of {report.word} in {index}")
-    for remark in report.notes:
-        note(remark)
-    if not on_terminal():
-        rows: Iterable[tuple[Cell, ...]] = (
-            (s.term, s.description, s.occurrences, " ".join(s.nearest), *map(_line, s.contexts))
-            for s in report.senses
-        )
-        return table((), rows, header=False)
-    width = max(min(shutil.get_terminal_size().columns, 110) - 4, 40)
-    for sense in report.senses:
-        times = counted(sense.occurrences, "time")
-        print(f"\n{styled(sense.term, bold=True)}  {sense.description}, {times}")
-        for line in textwrap.wrap(", ".join(sense.nearest), width, initial_indent="near: "):
-            print("  " + styled(line, fg="cyan"))
-        for context in sense.contexts:
-            print("  " + _line(context, width))
-    return None
-
-
-def _line(context: Context, width: int | None = None) -> str:
-    """The word in its context. Cut to a `width`, the words of all lines are in one column."""
-    text, (start, end) = safe(context.text), context.highlights[0]
-    before, word, after = text[:start], text[start:end], text[end:]
-    if width:
-        left, right = width * 2 // 5, max(width * 3 // 5 - len(word) - 2, 2)
-        before = before.rjust(left) if len(before) <= left else f"…{before[1 - left :]}"
-        after = after if len(after) <= right else f"{after[: right - 1]}…"
-    return before + (styled(word, fg="yellow", bold=True) if in_colour() else f"*{word}*") + after
 
 
 def _print_topics(report: analysis.Topics, index: str) -> None:

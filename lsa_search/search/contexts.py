@@ -44,10 +44,18 @@ def evenly(items: np.ndarray, count: int) -> np.ndarray:
     return items if len(items) <= count else items[np.arange(count) * len(items) // count]
 
 
+class Sampled(NamedTuple):
+    positions: np.ndarray  # of tokens, ascending
+    total: int  # how many there are in all; an estimate if that is more than the sample
+
+
+NOTHING = Sampled(np.zeros(0, np.int64), 0)
+
+
 def sample_occurrences(
     uses: np.ndarray, reader: IndexReader, size: int, documents: np.ndarray | None = None
-) -> np.ndarray:
-    """The ascending positions of up to `size` tokens with these uses, spread over the index.
+) -> Sampled:
+    """Up to `size` tokens with these uses, spread over the index.
 
     Only the `documents` in a mask count, and minor passages only if the word is in no other.
     """
@@ -56,17 +64,15 @@ def sample_occurrences(
     per_passage = lexicon.counts[uses].sum() / max(len(passages), 1)
     if documents is not None:
         passages = passages[documents[corpus.document_of[passages]]]
-    if not len(passages):
-        return np.zeros(0, np.int64)
     marks = np.zeros(len(lexicon), np.uint8)
     marks[uses] = 1
     minor = corpus.passages.minor[passages]
-    for some in (passages[~minor], passages[minor]):
-        some = evenly(some, ceil(size / min(per_passage, 1)))
+    for kind in filter(len, (passages[~minor], passages[minor])):
+        some = evenly(kind, ceil(size / min(per_passage, 1)))
         starts, stops = corpus.token_offsets[some], corpus.token_offsets[some + 1]
         if len(found := marked_tokens(corpus.tokens, marks, starts, stops)):
-            break
-    return evenly(found, size)
+            return Sampled(evenly(found, size), len(found) * len(kind) // len(some))
+    return NOTHING
 
 
 def _passages_of_stems(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
@@ -81,6 +87,7 @@ def _passages_of_stems(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
 class Windows(NamedTuple):
     """The terms around some occurrences."""
 
+    uses: np.ndarray  # (occurrences, places): rows of the lexicon
     rows: np.ndarray  # (occurrences, places): rows of the untagged factors, or NO_TERM
     distances: np.ndarray  # (places,) in tokens
 
@@ -95,16 +102,21 @@ class Windows(NamedTuple):
         inside &= places < corpus.token_offsets[passages + 1]
         # A place outside the passage reads as the word itself.
         places = np.column_stack([positions, np.where(inside, places, positions[:, None])])
-        rows = _factor_rows(corpus.uses_at(places), reader)
-        return cls(np.where(rows[:, 1:] == rows[:, :1], NO_TERM, rows[:, 1:]), abs(steps))
+        uses = corpus.uses_at(places)
+        rows = factor_rows(uses, reader)
+        others = np.where(rows[:, 1:] == rows[:, :1], NO_TERM, rows[:, 1:])
+        return cls(uses[:, 1:], others, abs(steps))
 
 
-def _factor_rows(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
+def factor_rows(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
+    """The row of the untagged factors that each of many uses counts as, or NO_TERM."""
     lexicon = reader.corpus.lexicon
     seen = np.zeros(len(lexicon), bool)
     seen[uses] = True
     distinct, rows = np.flatnonzero(seen), np.empty(len(lexicon), np.int32)
-    rows[distinct] = find_keys(reader.space("untagged").factors.keys, lexicon.terms("none", distinct))
+    rows[distinct] = find_keys(
+        reader.space("untagged").factors.keys, lexicon.terms("none", distinct)
+    )
     return rows[uses]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from lsa_search.search.contexts import (
     unit_rows,
 )
 from lsa_search.search.phrases import occurrences
-from lsa_search.search.syntax import Word
+from lsa_search.search.syntax import GAP, Query, Word
 from lsa_search.space.discrimination import Groups, discriminate
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.english import load_english
@@ -27,6 +28,7 @@ SAMPLE = 800  # occurrences that are clustered
 NAMING_TERMS = 12
 _WIDE, _NEAR = 30, 8  # tokens on each side
 _NAMING_REACH = 15
+_RANKING_TERMS, _RANKING_BOOST = 6, 0.3
 _CACHED_WORDS = 128
 _GATHERED = 64  # occurrences whose terms' vectors are gathered at once, which keeps them in cache
 _ASSIGNED = 8192  # occurrences at once, which bounds the memory
@@ -36,6 +38,7 @@ class Meaning(NamedTuple):
     number: int  # from 1, the commonest first
     query: str  # what finds it: mercury#2
     share: float  # of the word's occurrences
+    occurrences: int  # an estimate, if the word has more than SAMPLE
     terms: list[str]  # those around it that best tell it from the others
     examples: np.ndarray  # the token positions of its sampled occurrences, the most typical first
 
@@ -44,6 +47,7 @@ class Sample(NamedTuple):
     """Some occurrences of a word, with their contexts as unit vectors."""
 
     positions: np.ndarray
+    passages: np.ndarray
     windows: Windows
     wide: np.ndarray  # (occurrences, dimensions)
     near: np.ndarray
@@ -67,10 +71,8 @@ class Sample(NamedTuple):
             sums[some] = weights @ vectors.take(places[some], axis=0)
         blocks = [unit_rows(block) for block in np.split(sums, [own.shape[1]], axis=2)]
         contexts = unit_rows(np.concatenate(blocks, axis=2))
-        return cls(positions, windows, contexts[:, 0].copy(), contexts[:, 1].copy())
-
-    def discriminate(self, reader: IndexReader) -> Groups:
-        return discriminate(self.wide, self.near, reader.corpus.passages_at(self.positions))
+        passages = reader.corpus.passages_at(positions)
+        return cls(positions, passages, windows, contexts[:, 0].copy(), contexts[:, 1].copy())
 
 
 def meanings_of(
@@ -84,8 +86,8 @@ def meanings_of(
     groups, meanings = reader.derived(_cache)(word)
     if groups is None or documents is None:
         return meanings
-    positions = sample_occurrences(_content_forms(word, reader), reader, SAMPLE, documents)
-    return _describe(word, Sample.at(positions, reader), groups, reader) if len(positions) else []
+    positions, total = sample_occurrences(_content_forms(word, reader), reader, SAMPLE, documents)
+    return _describe(word, Sample.at(positions, reader), total, groups, reader) if total else []
 
 
 def occurrences_of_meaning(word: Word, reader: IndexReader) -> np.ndarray:
@@ -97,12 +99,27 @@ def occurrences_of_meaning(word: Word, reader: IndexReader) -> np.ndarray:
     return positions[assign(positions, groups, reader) == word.meaning - 1]
 
 
+def with_naming_terms(query: Query, reader: IndexReader) -> Query:
+    """A query that also asks, faintly, for the terms that name its words' meanings.
+
+    Of the documents that have a meaning, those that are about it then come first.
+    """
+    tokens = list(query.tokens)
+    for word in query.tokens:
+        meanings = meanings_of(word, reader) if word.meaning else []
+        if len(meanings) >= max(word.meaning, 2):
+            for term in meanings[word.meaning - 1].terms[:_RANKING_TERMS]:
+                tokens += [GAP, Word(term, boost=_RANKING_BOOST * word.boost)]
+    return query._replace(tokens=tokens)
+
+
 def assign(positions: np.ndarray, groups: Groups, reader: IndexReader) -> np.ndarray:
     """The group of the occurrence at each position."""
     assigned = np.zeros(len(positions), np.int64)
     for start in range(0, len(positions), _ASSIGNED) if groups.count > 1 else ():
         some = slice(start, start + _ASSIGNED)
-        assigned[some] = groups.assign(Sample.at(positions[some], reader).wide)
+        sample = Sample.at(positions[some], reader)
+        assigned[some] = groups.assign(sample.wide, sample.passages)
     return assigned
 
 
@@ -120,16 +137,18 @@ def _cache(reader: IndexReader) -> Callable[[Word], tuple[Groups | None, list[Me
 
 
 def _find_meanings(reader: IndexReader, word: Word) -> tuple[Groups | None, list[Meaning]]:
-    positions = sample_occurrences(_content_forms(word, reader), reader, SAMPLE)
-    if not len(positions):
+    positions, total = sample_occurrences(_content_forms(word, reader), reader, SAMPLE)
+    if not total:
         return None, []
     sample = Sample.at(positions, reader)
-    groups = sample.discriminate(reader)
-    return groups, _describe(word, sample, groups, reader)
+    groups = discriminate(sample.wide, sample.near, sample.passages)
+    return groups, _describe(word, sample, total, groups, reader)
 
 
-def _describe(word: Word, sample: Sample, groups: Groups, reader: IndexReader) -> list[Meaning]:
-    assigned = groups.assign(sample.wide)
+def _describe(
+    word: Word, sample: Sample, total: int, groups: Groups, reader: IndexReader
+) -> list[Meaning]:
+    assigned = groups.assign(sample.wide, sample.passages)
     present, members = np.unique(assigned, return_inverse=True)
     names = _naming_terms(sample, members, reader)
     meanings = []
@@ -137,16 +156,17 @@ def _describe(word: Word, sample: Sample, groups: Groups, reader: IndexReader) -
         own = assigned == group
         typicality = sample.near[own] @ sample.near[own].sum(axis=0)
         examples = sample.positions[own][np.argsort(-typicality, kind="stable")]
-        query = str(word._replace(meaning=group + 1))
-        meanings.append(Meaning(group + 1, query, float(own.mean()), terms, examples))
+        query, share = str(word._replace(meaning=group + 1)), float(own.mean())
+        meanings.append(Meaning(group + 1, query, share, round(share * total), terms, examples))
     return meanings
 
 
 def _naming_terms(sample: Sample, groups: np.ndarray, reader: IndexReader) -> list[list[str]]:
     """For each group, the telling terms that stand near it in many passages, and near no other."""
-    rows = sample.windows.rows[:, sample.windows.distances <= _NAMING_REACH]
+    windows, passages = sample.windows, sample.passages
+    near = windows.distances <= _NAMING_REACH
+    uses, rows = windows.uses[:, near], windows.rows[:, near]
     terms, places = np.unique(rows, return_inverse=True)
-    passages = reader.corpus.passages_at(sample.positions)
     spread = np.zeros((groups.max() + 1, len(terms)))
     for group, counts in enumerate(spread):
         own = groups == group
@@ -155,12 +175,17 @@ def _naming_terms(sample: Sample, groups: np.ndarray, reader: IndexReader) -> li
     known = terms != NO_TERM
     terms, spread = terms[known], spread[:, known]
     scores = spread**2 / spread.sum(axis=0) * _idf(terms, reader)
-    keys, names = reader.space("untagged").factors.keys[terms], []
-    for score in scores:
+    names = []
+    for group, score in enumerate(scores):
         best = np.argsort(-score, kind="stable")[: 2 * NAMING_TERMS]
-        spellings = reader.vocabulary.name_terms(keys[best[score[best] > 0]], "untagged")
+        own_uses, own_rows = uses[groups == group], rows[groups == group]
+        spellings = (_commonest(own_uses[own_rows == terms[n]], reader) for n in best if score[n])
         names.append([name for name in spellings if not name[0].isdigit()][:NAMING_TERMS])
     return names
+
+
+def _commonest(uses: np.ndarray, reader: IndexReader) -> str:
+    return reader.corpus.lexicon.spellings[mode(uses.tolist())]
 
 
 def _idf(rows: np.ndarray, reader: IndexReader) -> np.ndarray:

@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lsa_search.arrays.ragged import first_of_each
+
 MAX_GROUPS = 9
 _CLUSTERS = 12
 _ROUNDS = 10  # of k-means
 _ALIKE = 0.28  # Groups whose mean contexts have this cosine are one meaning.
 _LEAST_SHARE, _LEAST_SIZE = 0.04, 3  # of a group that stands by itself
 _SAME_SOURCE = 0.01  # the weight of a pair of contexts from one passage
+_PASSAGE_WEIGHT = 3.0  # of a passage's mean context, beside an occurrence's own
 
 
 class Groups(NamedTuple):
@@ -26,9 +29,16 @@ class Groups(NamedTuple):
     def count(self) -> int:
         return int(self.group_of_centre.max()) + 1
 
-    def assign(self, contexts: np.ndarray) -> np.ndarray:
-        """The group of each context. An empty context gets the largest."""
-        return self.group_of_centre[(contexts @ self.centres.T).argmax(axis=1)]
+    def assign(self, contexts: np.ndarray, sources: np.ndarray) -> np.ndarray:
+        """The group of each context. `sources` has their passages, in ascending order.
+
+        A word seldom changes its meaning within a passage, so the whole passage has a say.
+        """
+        cosines, firsts = contexts @ self.centres.T, first_of_each(sources)
+        sizes = np.diff(firsts, append=len(sources))
+        means = np.add.reduceat(cosines, firsts) / sizes[:, None]
+        cosines += _PASSAGE_WEIGHT * np.repeat(means, sizes, axis=0)
+        return self.group_of_centre[cosines.argmax(axis=1)]
 
 
 def discriminate(wide: np.ndarray, near: np.ndarray, sources: np.ndarray, seed: int = 0) -> Groups:
