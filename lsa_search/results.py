@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from lsa_search.search.page import Page, Passage
 from lsa_search.search.search import Search
 from lsa_search.settings import SpaceName
 from lsa_search.store.damage import reports_damage
+
+if TYPE_CHECKING:
+    from lsa_search.search.facets import Choice
 
 T = TypeVar("T", bound="Hit | Term")
 
@@ -131,9 +134,8 @@ class Hit(_Lazy, Mapping[str, Any]):
     def thread(self) -> list["Hit"]:
         """The other mails of its thread that match, best first."""
         page, reader = self._page, self._page.reader
-        hits = [
-            Hit(page, row, reader.field("id", row), *best) for row, *best in page.thread(self._row)
-        ]
+        others = page.thread(self._row, self._passage)
+        hits = [Hit(page, row, reader.field("id", row), *best) for row, *best in others]
         for hit in hits:
             hit.thread = []
         return hits
@@ -223,6 +225,23 @@ class Results(_Lazy, list[T], Generic[T]):
         return self._page.answer.total if self._page else len(self)
 
     @cached_property
+    def facets(self) -> "dict[str, list[Choice]]":
+        """By "folder", "type", "date", "author" and "label": filters that would narrow the hits.
+
+        Each has a `name`, the `filter` to add to the query, and how many `results` would be left.
+        """
+        from lsa_search.search.facets import facets_of
+
+        return facets_of(self._page.answer) if self._page else {}
+
+    @cached_property
+    def filters(self) -> list[str]:
+        """The query's filters, which another query can take over."""
+        from lsa_search.search.facets import filters_of
+
+        return filters_of(self._search.query.condition)
+
+    @cached_property
     def unknown(self) -> list[str]:
         """The query's words that are in no document."""
         return list(map(str, self._search.unknown))
@@ -251,6 +270,17 @@ class Results(_Lazy, list[T], Generic[T]):
         ):
             notes.append("The factors hold nothing of this query. The hybrid ranking can find it.")
         return notes
+
+    @cached_property
+    def identities(self) -> list[str]:
+        """What each result is in any space: a document's id, or a term's stem without its tag."""
+        names = [item.term if isinstance(item, tuple) else item.id for item in self]
+        if self._page:
+            return names
+        words = (
+            [name.rpartition("_")[0] or name for name in names] if self.space == "tagged" else names
+        )
+        return self._search.reader.analyzer.analyze(words).stems
 
     @property
     def spread(self) -> CosineStatistics:
@@ -296,10 +326,14 @@ class Comparison(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `compare` gives as JSON."""
-        return {
-            name: {
-                kind: results.to_dict() | results.spread._asdict()
-                for kind, results in side._asdict().items()
-            }
-            for name, side in self._asdict().items()
-        }
+        report: dict[str, Any] = {"tagged": {}, "untagged": {}}
+        for kind in Side._fields:
+            lists = [getattr(side, kind) for side in self]
+            for name, own, other in zip(report, lists, lists[::-1], strict=True):
+                report[name][kind] = own.to_dict() | own.spread._asdict()
+                elsewhere = set(other.identities)
+                for row, identity in zip(
+                    report[name][kind]["results"], own.identities, strict=True
+                ):
+                    row["shared"] = identity in elsewhere
+        return report

@@ -36,7 +36,8 @@ def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
     where = "" if not index and find_index(None) == folder else f" --index {index or DEMO}"
     return note(
         f"\nTry:  lsa-search search china_nnp{where}\n      lsa-search terms spring_verb{where}"
-        f"\n      lsa-search compare china{where}\n      lsa-search build YOUR_FOLDER"
+        f"\n      lsa-search compare china{where}\n      lsa-search serve --open{where}"
+        "\n      lsa-search build YOUR_FOLDER"
     )
 
 

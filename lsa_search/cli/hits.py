@@ -4,59 +4,121 @@ import shutil
 import textwrap
 from itertools import zip_longest
 from pathlib import Path
+from types import SimpleNamespace
 
-from lsa_search.cli.output import Cell, heading, in_colour, on_terminal, safe, styled, table
+from lsa_search.cli.output import (
+    Cell,
+    counted,
+    heading,
+    in_colour,
+    on_terminal,
+    safe,
+    styled,
+    table,
+)
+from lsa_search.cli.viewer import address_of
 from lsa_search.results import Comparison, Hit, Results
+from lsa_search.search.page import Passage
 from lsa_search.text.markup import split_at_highlights
 
 _INDENT = " " * 11
-_COPIES_SHOWN = 3
+_OTHERS_SHOWN = 3  # of a hit's copies, and of its thread
+_FILE_STATES = {"changed": "its file has changed since it was indexed", "gone": "its file is gone"}
 
 
-def print_hits(hits: Results[Hit], *, explain: bool = False) -> None:
+def print_hits(hits: Results[Hit], *, first: int = 1, explain: bool = False) -> None:
+    """`first` is the number of the first hit. A pipe gets a line for each passage."""
     if not on_terminal():
-        rows = (
-            [hit.cosine, hit.id, _place(hit), hit.title, hit.snippet, _remarks(hit, explain)]
-            for hit in hits
-        )
-        table((), rows, header=False)  # type: ignore[arg-type]
+        rows = (_piped(hit, passage, explain) for hit in hits for passage in hit.passages)
+        table((), rows, header=False)
         return
     width = max(min(shutil.get_terminal_size().columns, 110) - len(_INDENT), 20)
-    for number, hit in enumerate(hits, 1):
+    for number, hit in enumerate(hits, first):
         title = textwrap.shorten(hit.title, width, placeholder="…") or hit.id
         cosine = styled(f"{hit.cosine:.3f}", fg="cyan")
         print(f"\n{number:>3} {cosine}  {styled(title, bold=True)}")
-        of_record = hit.path and hit.title and not Path(hit.path).as_posix().endswith(hit.id)
-        print(_INDENT + _link(hit) + (styled(f"  id {hit.id}", dim=True) if of_record else ""))
-        for line in _snippet_lines(hit, width):
+        for line in _body_lines(hit, width, explain):
             print(_INDENT + line)
-        for line in textwrap.wrap(_remarks(hit, explain), width):
-            print(_INDENT + styled(line, fg="magenta"))
 
 
-def _place(hit: Hit) -> str:
+def passage_rows(hits: Results[Hit]) -> list[SimpleNamespace]:
+    """The fields of each hit, once for each of its passages."""
+    return [
+        SimpleNamespace(**dict(hit) | passage.to_dict()) for hit in hits for passage in hit.passages
+    ]
+
+
+def _piped(hit: Hit, passage: Passage, explain: bool) -> list[Cell]:
+    remarks = _remarks(hit)
+    if hit.thread:
+        remarks.append(f"in its thread: {_some([other.id for other in hit.thread])}")
+    if explain and passage is hit.passages[0]:
+        remarks.append(_explanation(hit))
+    return [
+        *(passage.cosine, hit.id, _place(hit, passage), hit.title, passage.snippet),
+        *("; ".join(remarks), hit.date, hit.author, passage.section, hit.more),
+    ]
+
+
+def _body_lines(hit: Hit, width: int, explain: bool) -> list[str]:
+    file = Path(hit.path or hit.id).as_posix()
+    of_record = hit.title and not (file.endswith(hit.id) or f"{file}:{hit.line}".endswith(hit.id))
+    facts = _dotted(hit.date, hit.author, f"id {hit.id}" if of_record else "")
+    lines = [styled(line, dim=True) for line in textwrap.wrap(facts, width)]
+    for passage in hit.passages:
+        section = passage.section if passage.section != hit.title else ""
+        shortened = textwrap.shorten(section, width // 2, placeholder="…")
+        lines.append(
+            _link(hit, passage) + (styled(f"  § {shortened}", dim=True) if section else "")
+        )
+        lines += _snippet_lines(passage, width)
+    remarks = ([counted(hit.more, "more passage")] if hit.more else []) + _remarks(hit)
+    for text in ("; ".join(remarks), _explanation(hit) if explain else ""):
+        lines += (styled(line, fg="magenta") for line in textwrap.wrap(text, width))
+    return lines + _thread_lines(hit.thread, width)
+
+
+def _thread_lines(others: list[Hit], width: int) -> list[str]:
+    lines = []
+    for other in others[:_OTHERS_SHOWN]:
+        (passage, *_), facts = other.passages, _dotted(other.date, other.author)
+        lines.append(f"↳ {styled(facts, dim=True)}  {_link(other, passage)}")
+        lines += (f"  {line}" for line in _snippet_lines(passage, width - 2))
+    if (more := len(others) - _OTHERS_SHOWN) > 0:
+        lines.append(styled(f"↳ {more:,} more in this thread", fg="magenta"))
+    return lines
+
+
+def _dotted(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
+
+
+def _place(hit: Hit, passage: Passage) -> str:
     """Where to look: the file, relative to here if it lies below, with its page or line."""
     if hit.path is None:
         return hit.id
     path = Path(hit.path)
-    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-    return f"{shown}, page {hit.page}" if hit.page else f"{shown}{f':{hit.line}' * bool(hit.line)}"
+    place = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    if passage.line:
+        place += f":{passage.line}"
+    if hit.attachment:
+        place += f" › {hit.attachment}"
+    return f"{place}, page {passage.page}" if passage.page else place
 
 
-def _link(hit: Hit) -> str:
-    place = styled(_place(hit), fg="green")
+def _link(hit: Hit, passage: Passage) -> str:
+    place = styled(_place(hit, passage), fg="green")
     if hit.path is None or not in_colour():
         return place
-    address = Path(hit.path).as_uri() + f"#page={hit.page}" * bool(hit.page)
-    return f"\x1b]8;;{address}\x1b\\{place}\x1b]8;;\x1b\\"
+    return f"\x1b]8;;{address_of(hit, passage)}\x1b\\{place}\x1b]8;;\x1b\\"
 
 
-def _snippet_lines(hit: Hit, width: int) -> list[str]:
+def _snippet_lines(passage: Passage, width: int) -> list[str]:
     """Wrapped before it is styled, so that escape codes take no room."""
-    text, lines, start = safe(hit.snippet), [], 0
+    text, lines, start = safe(passage.snippet), [], 0
     for line in textwrap.wrap(text, width):
         start = text.index(line, start)
-        spans = [(max(begin - start, 0), end - start) for begin, end in hit.highlights]
+        spans = [(max(begin - start, 0), end - start) for begin, end in passage.highlights]
         pieces = split_at_highlights(line, [span for span in spans if span[1] > 0])
         lines.append("".join(_marked(piece) if mark and piece else piece for piece, mark in pieces))
         start += len(line)
@@ -67,15 +129,22 @@ def _marked(text: str) -> str:
     return styled(text, fg="yellow", bold=True) if in_colour() else f"*{text}*"
 
 
-def _remarks(hit: Hit, explain: bool) -> str:
-    remarks = ["related: has no word of the query"] * hit.related
-    if copies := hit.copies:
-        names = ", ".join(str(copy["id"]) for copy in copies[:_COPIES_SHOWN])
-        more = len(copies) - _COPIES_SHOWN
-        remarks.append(f"also: {names}{f' and {more:,} more' * (more > 0)}")
-    if explain:
-        remarks.append(" + ".join(f"{word} {share:.3f}" for word, share in hit.explain().items()))
-    return "; ".join(remarks)
+def _remarks(hit: Hit) -> list[str]:
+    remarks = ["related: has no word of the query"] if hit.related else []
+    if hit.file_state in _FILE_STATES:
+        remarks.append(_FILE_STATES[hit.file_state])
+    if hit.copies:
+        remarks.append(f"also: {_some([str(copy['id']) for copy in hit.copies])}")
+    return remarks
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _OTHERS_SHOWN
+    return ", ".join(names[:_OTHERS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _explanation(hit: Hit) -> str:
+    return " + ".join(f"{part} {share:.3f}" for part, share in hit.explain().items())
 
 
 def print_comparison(comparison: Comparison) -> None:

@@ -1,6 +1,6 @@
 """One page of an answer: which passages of each result are shown, and what they say."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,22 @@ import numpy as np
 from lsa_search.reader.corpus import Corpus
 from lsa_search.search.highlights import Highlighter
 from lsa_search.search.ranking import Answer
-from lsa_search.search.snippets import make_snippet, page_and_line
+from lsa_search.search.search import Search
+from lsa_search.search.snippets import SNIPPET_TOKENS, Snippet, make_snippet, page_and_line
 
 _FIELDS = ("page", "line", "section", "anchor", "cosine", "snippet", "highlights", "number")
+
+
+def snippet_of(search: Search, highlighter: Highlighter, passage: int) -> Snippet:
+    """A passage's snippet. If it shows a phrase that was asked for, that is where it stands."""
+    corpus = search.reader.corpus
+    snippet = make_snippet(corpus, passage, highlighter.token_weights(passage))
+    if len(search.marked):
+        end = min(snippet.position + SNIPPET_TOKENS, corpus.token_offsets.item(passage + 1))
+        first, last = search.marked.searchsorted([snippet.position, end])
+        if first < last:
+            return snippet._replace(position=search.marked.item(first))
+    return snippet
 
 
 class Passage:
@@ -20,10 +33,10 @@ class Passage:
     snippet's first match, and `anchor` is what follows "#" in a link to that section.
     """
 
-    def __init__(self, corpus: Corpus, passage: int, cosine: float, weights: np.ndarray) -> None:
+    def __init__(self, corpus: Corpus, passage: int, cosine: float, snippet: Snippet) -> None:
         document = corpus.document_of.item(passage)
         self.number, self.cosine = passage - corpus.passage_offsets.item(document), cosine
-        self.snippet, self.highlights, position = make_snippet(corpus, passage, weights)
+        self.snippet, self.highlights, position = snippet
         section = corpus.section_at(document, position)
         self.section, self.anchor = (section.heading, section.anchor) if section else ("", "")
         self._place = corpus, passage, position
@@ -84,8 +97,8 @@ class Page:
                     p: c for p, c in others if self.search.passages_with_words[p] and p not in found
                 }
         chosen = list(found.items())[: self._passages_each]
-        corpus, weights_of = self.reader.corpus, self.highlighter.token_weights
-        return [Passage(corpus, passage, value, weights_of(passage)) for passage, value in chosen]
+        corpus, snippet = self.reader.corpus, partial(snippet_of, self.search, self.highlighter)
+        return [Passage(corpus, passage, value, snippet(passage)) for passage, value in chosen]
 
     def _has_marks(self, passages: np.ndarray) -> bool:
         return passages[0] in self.search.marked_passages
@@ -98,13 +111,20 @@ class Page:
         numbers = matching - self.reader.corpus.passage_offsets[row]
         return len(set(numbers.tolist()) - {passage.number for passage in shown})
 
-    def thread(self, row: int) -> list[tuple[int, int, float]]:
-        """The row, best passage and cosine of each other matching document of a thread."""
+    def thread(self, row: int, best: int) -> list[tuple[int, int, float]]:
+        """The row, best passage and cosine of each other matching document of a thread.
+
+        Beside a `best` passage of the writer's own words, a mail that only quotes is left out.
+        """
         if self.answer.everything or not (others := self.reader.thread(row)):
             return []
-        originals, found = self.reader.relations.originals, {}
+        originals, minor = self.reader.relations.originals, self.reader.corpus.passages.minor
+        found = {}
         for other in others:
             if self.search.matching[other] and originals[other] not in found:
                 passages, cosines = self.answer.best_passages(other)
-                found[originals[other]] = other, passages.item(0), cosines.item(0)
+                worthwhile = np.flatnonzero(~minor[passages] | minor[best])
+                if len(worthwhile):
+                    first = worthwhile[0]
+                    found[originals[other]] = other, passages.item(first), cosines.item(first)
         return sorted(found.values(), key=lambda each: -each[2])

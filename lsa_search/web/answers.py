@@ -3,63 +3,119 @@
 from collections.abc import Callable
 from typing import Any
 
+from lsa_search.analysis.examples import example_queries
+from lsa_search.analysis.plane import Point, plane_of
 from lsa_search.index import Index
+from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Hit, Results
-from lsa_search.search.search import run_searches
-from lsa_search.search.syntax import parse
-from lsa_search.web.completion import complete
-from lsa_search.web.examples import example_queries
-from lsa_search.web.parameters import Parameters
-from lsa_search.web.plane import map_of
-from lsa_search.web.reader import read_passages
+from lsa_search.search.completion import offers_for
+from lsa_search.search.marked_text import MarkedText
+from lsa_search.web.parameters import MAX_PASSAGES, MAX_PLACE, Parameters
 
-MAX_PASSAGES = 50
+MAX_COUNT = 50
 
 Answer = Callable[[Index, Parameters], dict[str, Any]]
 
 
 def _hits(index: Index, asked: Parameters) -> Results[Hit]:
-    options = asked.choices("rank", "space")
+    options = asked.choices("rank", "space", "sort") | {
+        "top": asked.top,
+        "offset": asked.number("offset", 0, 0, MAX_PLACE),
+        "passages": asked.number("passages", 1, 1, MAX_PASSAGES),
+    }
     if "like" in asked:
-        return index.like(asked.document("like", index), top=asked.top, **options)
-    return index.search(asked.text("q"), top=asked.top, **options)
+        filters = asked.text("filters", "")
+        return index.like(asked.document("like", index), filters=filters, **options)
+    within = asked.document("document", index) if "document" in asked else None
+    return index.search(asked.query, document=within, **options)
 
 
 def search(index: Index, asked: Parameters) -> dict[str, Any]:
-    return _hits(index, asked).to_dict()
+    hits = _hits(index, asked)
+    report = hits.to_dict()
+    if asked.number("facets", 0, 0, 1):
+        report["filters"] = hits.filters
+        report["facets"] = {
+            facet: [choice._asdict() for choice in choices]
+            for facet, choices in hits.facets.items()
+        }
+    return report
 
 
 def terms(index: Index, asked: Parameters) -> dict[str, Any]:
-    return index.terms(asked.text("q"), top=asked.top, **asked.choices("space")).to_dict()
+    return index.terms(asked.query, top=asked.top, **asked.choices("space")).to_dict()
 
 
 def compare(index: Index, asked: Parameters) -> dict[str, Any]:
-    return index.compare(asked.text("q"), top=asked.top).to_dict()
+    return index.compare(asked.query, top=asked.top).to_dict()
 
 
 def plane(index: Index, asked: Parameters) -> dict[str, Any]:
-    return map_of(_hits(index, asked), index.reader)
+    hits = _hits(index, asked)
+    placed = plane_of(index, hits)
+
+    def at(point: Point) -> dict[str, float]:
+        return dict(zip("xy", point, strict=True))
+
+    facts = ("query", "space", "unknown", "suggestions", "notes", "filters")
+    return {name: getattr(hits, name) for name in facts} | {
+        "documents": [
+            {"id": hit.id, "title": hit.title, "passage": hit.passage, "cosine": hit.cosine}
+            | at(point)
+            for hit, point in placed.documents
+        ],
+        "terms": [{"term": term} | at(point) for term, point in placed.terms],
+    }
+
+
+def _uses(uses: list[Use]) -> list[dict[str, Any]]:
+    return [
+        {"term": use.term, "description": use.description, "occurrences": use.occurrences}
+        for use in uses
+    ]
 
 
 def uses(index: Index, asked: Parameters) -> dict[str, Any]:
-    return complete(asked.text("word"), index)
+    offers = offers_for(asked.text("word"), index.reader)
+    return {
+        "word": offers.word,
+        "uses": _uses(offers.uses),
+        "current": offers.current,
+        "completions": [{"term": t, "occurrences": n} for t, n in offers.completions.items()],
+    }
 
 
 def examples(index: Index, asked: Parameters) -> dict[str, Any]:
-    return example_queries(index)
+    homographs, subjects = example_queries(index)
+    return {
+        "homographs": [{"word": word, "uses": _uses(uses)} for word, uses in homographs.items()],
+        "subjects": subjects,
+    }
+
+
+def _marked_text(index: Index, asked: Parameters) -> tuple[int, MarkedText]:
+    row = index.reader.row_of_id[asked.document("id", index)]
+    return row, MarkedText(index.reader, row, asked.text("q", ""), **asked.choices("space"))
 
 
 def document(index: Index, asked: Parameters) -> dict[str, Any]:
-    corpus = index.reader.corpus
-    row = corpus.row_of_id[asked.document("id", index)]
-    passages = corpus.documents.passages.item(row)
-    start = asked.number("start", 0, 0, passages - 1)
-    stop = min(start + asked.number("count", 8, 1, MAX_PASSAGES), passages)
-    marking = None
-    if "q" in asked:
-        query, space = parse(asked.text("q")), asked.choices("space").get("space", "auto")
-        marking, _ = next(run_searches(index.reader, [query], 1, "keyword", space))
-    return read_passages(index.reader, row, range(start, stop), marking)
+    reader, (row, text) = index.reader, _marked_text(index, asked)
+    start = asked.number("start", 0, 0, text.length - 1)
+    passages = text.passages(start, start + asked.number("count", 8, 1, MAX_COUNT))
+    return {name: reader.field(name, row) for name in ("id", "author", "attachment")} | {
+        "title": reader.title(row),
+        "path": reader.path(row),
+        "date": reader.date(row),
+        "file_state": reader.file_state(row),
+        "length": text.length,
+        "passages": [passage._asdict() for passage in passages],
+    }
+
+
+def matches(index: Index, asked: Parameters) -> dict[str, Any]:
+    _, text = _marked_text(index, asked)
+    passage = asked.number("passage", 0, 0, MAX_PLACE) if "passage" in asked else None
+    return {"counts": list(text.match_counts.items()), "opening": text.opening(passage)._asdict()}
 
 
 ANSWERS: dict[str, Answer] = {
@@ -70,4 +126,5 @@ ANSWERS: dict[str, Answer] = {
     "uses": uses,
     "examples": examples,
     "document": document,
+    "matches": matches,
 }

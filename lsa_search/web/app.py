@@ -1,6 +1,5 @@
 """The ASGI application: routes, and how errors become responses."""
 
-import json
 import mimetypes
 from collections.abc import Callable
 from pathlib import Path
@@ -15,39 +14,50 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from lsa_search.errors import LsaSearchError, StoreError
+from lsa_search.search.completion import suffix_descriptions
 from lsa_search.web.answers import ANSWERS, Answer
-from lsa_search.web.completion import SUFFIXES
 from lsa_search.web.guard import Guard
+from lsa_search.web.keys import KeyCheck, Keys
 from lsa_search.web.live import LiveIndex
+from lsa_search.web.originals import original_file
 from lsa_search.web.parameters import MAX_TOP, Parameters
+from lsa_search.web.responses import json_response, refusal
 
 STATIC = Path(__file__).with_name("static")
 
 
-def make_app(live: LiveIndex, host: str = "127.0.0.1") -> ASGIApp:
-    """The page and its API, for a server that listens on `host`."""
+def make_app(live: LiveIndex, keys: Keys, host: str = "127.0.0.1") -> ASGIApp:
+    """The page and its API, behind `keys`, for a server that listens on `host`."""
     # Windows may call scripts text/plain, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
 
     def about(request: Request) -> Response:
         index = live.current()
         facts = {"index": live.folder.resolve().name, "documents": len(index), "fault": live.fault}
-        return _json(facts | {"tags": index.settings.tags, "suffixes": SUFFIXES, "top": MAX_TOP})
+        tags = index.settings.tags
+        return json_response(
+            facts | {"tags": tags, "suffixes": suffix_descriptions(tags), "top": MAX_TOP}
+        )
+
+    def original(request: Request) -> Response:
+        index = live.current()
+        return original_file(index, Parameters(request.query_params).document("id", index))
 
     routes = [
         Route("/api/about", about),
         *(Route(f"/api/{name}", _endpoint(live, answer)) for name, answer in ANSWERS.items()),
+        Route("/original", original),
         Mount("/", StaticFiles(directory=STATIC, html=True)),
     ]
     handlers: dict[Any, Any] = dict.fromkeys((HTTPException, LsaSearchError, Exception), _explain)
-    return Guard(Starlette(routes=routes, exception_handlers=handlers), host)
+    return Guard(KeyCheck(Starlette(routes=routes, exception_handlers=handlers), keys), host)
 
 
 def _endpoint(live: LiveIndex, answer: Answer) -> Callable[[Request], Response]:
     def respond(request: Request) -> Response:
         index = live.current()
         try:
-            return _json(answer(index, Parameters(request.query_params)))
+            return json_response(answer(index, Parameters(request.query_params)))
         except (LsaSearchError, HTTPException):
             raise
         except Exception:
@@ -59,12 +69,7 @@ def _endpoint(live: LiveIndex, answer: Answer) -> Callable[[Request], Response]:
 
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return _json({"error": error.detail}, error.status_code)
+        return refusal(request, error.detail, error.status_code)
     if isinstance(error, LsaSearchError):
-        return _json({"error": str(error)}, 500 if isinstance(error, StoreError) else 400)
-    return _json({"error": "The server failed. Its terminal shows why."}, 500)
-
-
-def _json(body: dict[str, Any], status: int = 200) -> Response:
-    # Escaped to ASCII, since the name of a file need not be valid Unicode.
-    return Response(json.dumps(body, separators=(",", ":")), status, media_type="application/json")
+        return refusal(request, str(error), 500 if isinstance(error, StoreError) else 400)
+    return refusal(request, "The server failed. Its terminal shows why.", 500)

@@ -5,8 +5,10 @@ import socket
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from lsa_search.web.responses import refusal
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -17,7 +19,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
+    "Cache-Control": "private, no-cache",
 }
 _HOST = re.compile(r"(?:\[(?P<address>[^\]]+)\]|(?P<name>[^:]+))(?::\d+)?")
 
@@ -57,11 +59,13 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)  # An original file has a policy of its own.
             await send(message)
 
         app, host = self._app, Headers(scope=scope).get("host", "")
         if not is_own_host(host, self._listening):
-            cause = f'The Host "{host}" is not this server. Use the address that `serve` printed.'
-            app = JSONResponse({"error": cause}, 403)
+            cause = f'The Host "{host}" is not this server. Use the address that it printed.'
+            app = refusal(Request(scope), cause, 403)
         await app(scope, receive, send_with_headers)

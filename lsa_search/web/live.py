@@ -1,5 +1,6 @@
 """Follows an index's folder through rebuilds and updates."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Lock
 
@@ -7,31 +8,42 @@ from lsa_search.errors import LsaSearchError
 from lsa_search.index import Index
 from lsa_search.store.reading import MANIFEST
 
+Stamp = list[tuple[int, ...]]
+
 
 class LiveIndex:
-    """The newest snapshot of a stored index that could be opened."""
+    """The newest snapshot of a stored index that was whole. `loaded` is called with each."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, loaded: Callable[[Index], None] = lambda index: None) -> None:
         self.folder = folder
         self.fault: str | None = None  # Why the snapshot is older than the folder, if it is.
-        self._lock = Lock()
+        self._loaded, self._lock = loaded, Lock()
         self._stamp = self._read_stamp()  # Read first, so that a swap in between is seen later.
-        self._index = Index.open(folder)
+        self._index = self._load()
 
     def current(self) -> Index:
         with self._lock:
-            stamp = self._read_stamp()
-            # A folder that is being copied gets whole without its manifest changing again.
-            if stamp != self._stamp or self.fault:
+            if (stamp := self._read_stamp()) != self._stamp:
+                manifest = _stamp([self.folder / MANIFEST])
                 try:
-                    self._index, self._stamp, self.fault = Index.open(self.folder), stamp, None
+                    self._index, self._stamp, self.fault = self._load(), manifest, None
                 except LsaSearchError as error:
-                    self.fault = str(error)
+                    self._stamp, self.fault = stamp, str(error)
             return self._index
 
-    def _read_stamp(self) -> tuple[int, ...]:
-        try:
-            status = (self.folder / MANIFEST).stat()
-        except OSError:
-            return ()
-        return status.st_ino, status.st_mtime_ns, status.st_size
+    def _load(self) -> Index:
+        index = Index.open(self.folder)
+        index.verify()
+        self._loaded(index)
+        return index
+
+    def _read_stamp(self) -> Stamp:
+        # A folder that is being copied or mended gets whole without its manifest changing again.
+        return _stamp(sorted(self.folder.glob("*")) if self.fault else [self.folder / MANIFEST])
+
+
+def _stamp(paths: Iterable[Path]) -> Stamp:
+    try:
+        return [(s.st_ino, s.st_mtime_ns, s.st_ctime_ns, s.st_size) for s in map(Path.stat, paths)]
+    except OSError:
+        return []

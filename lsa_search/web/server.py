@@ -15,13 +15,13 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     except (socket.gaierror, UnicodeError):
-        raise OptionError(f'--host "{host}" is no address or known name.') from None
+        raise OptionError(f'The host "{host}" is no address or known name.') from None
     try:
         listener = socket.create_server(address, family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise LsaSearchError(
-                f"Port {port} is in use. Choose another with --port, or any free one with --port 0."
+                f"Port {port} is in use. Choose another, or the port 0 for any free one."
             ) from None
         cause = os.strerror(error.errno or 0)
         raise LsaSearchError(f"Cannot listen on {host}, port {port}: {cause}.") from None
@@ -31,6 +31,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def url_of(listener: socket.socket) -> str:
+    """The page's address on this machine, without the key."""
     address, port = listener.getsockname()[:2]
     address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
@@ -38,7 +39,12 @@ def url_of(listener: socket.socket) -> str:
 
 def make_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, ws="none", lifespan="off", log_level="error", timeout_graceful_shutdown=2
+        app,
+        ws="none",
+        lifespan="off",
+        log_level="error",
+        access_log=False,  # It would hold the key and the queries.
+        timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config)
 

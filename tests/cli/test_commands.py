@@ -2,14 +2,13 @@
 
 import csv
 import json
-import os
-import pty
 import re
 import subprocess
 import sys
 
 import pytest
 from oracle import random_texts
+from terminal import on_terminal
 
 from lsa_search import __version__
 from lsa_search.cli import COMMANDS
@@ -21,25 +20,6 @@ HOSTILE = "=1+1 [bold]x[/bold] \x1b[31m <script>"
 def on_demo(cli, demo):
     cli.environment["LSA_SEARCH_INDEX"] = str(demo.folder)
     return cli
-
-
-def on_terminal(cli, *arguments, **environment):
-    """What a terminal receives, from both streams."""
-    reader, writer = pty.openpty()
-    environment = (
-        cli.environment | {"TERM": "xterm", "COLUMNS": "100", "NO_COLOR": ""} | environment
-    )
-    command = [*cli.command, *arguments]
-    with subprocess.Popen(command, cwd=cli.folder, env=environment, stdout=writer, stderr=writer):
-        os.close(writer)
-        received = b""
-        try:
-            while data := os.read(reader, 65536):
-                received += data
-        except OSError:  # Linux's way of saying that the other end has closed
-            pass
-    os.close(reader)
-    return received.decode()
 
 
 def test_after_the_demo_a_tagged_search_works_as_typed(cli):
@@ -152,7 +132,8 @@ def test_like_and_explain(on_demo, demo):
     for what in (first.id, first.path, "teacups AND NOT (saucers"):
         assert on_demo.json("search", "--like", what)["results"][0]["id"].startswith("porcelain/")
     hit = on_demo.json("search", "china", "russia", "--explain")["results"][0]
-    assert list(hit["explain"]) == ["china", "russia", "(feedback)"]
+    assert list(hit["explain"])[:2] == ["china", "russia"] and "(latent)" in hit["explain"]
+    assert sum(hit["explain"].values()) == pytest.approx(hit["cosine"], abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from lsa_search import Document, Index
+from lsa_search.analysis.plane import flatten
 from lsa_search.demo import LIBRARY
-from lsa_search.web.plane import flatten
 
 
 def as_json(value):
@@ -24,6 +24,10 @@ def test_answers_are_the_library_s(site, demo):
         demo.search("river", rank="latent", space="tagged")
     )
     assert site.api("search", like=beijing) == as_json(demo.like(beijing))
+    how = {"sort": "oldest", "offset": 2, "passages": 2}
+    assert site.api("search", q="river", filters="path:russia", **how) == as_json(
+        demo.search("path:russia river", **how)
+    )
     assert site.api("terms", q="kiln", top=5) == as_json(demo.terms("kiln", top=5))
     assert site.api("compare", q="spring") == as_json(demo.compare("spring"))
 
@@ -51,7 +55,7 @@ def test_a_half_typed_tag_still_offers_the_uses(site, typed):
 def test_a_prefix_is_completed_without_stop_words(site):
     assert site.api("uses", word="chi")["completions"][0]["term"] == "china"
     assert "the" not in [each["term"] for each in site.api("uses", word="th")["completions"]]
-    for nothing in ("", "?!", "zzzz", "the_", "\0"):
+    for nothing in ("", "?!", "zzzz", "\0"):
         assert site.api("uses", word=nothing)["uses"] == []
 
 
@@ -128,6 +132,6 @@ def test_coarse_and_untagged_indexes(serve, tmp_path):
 def test_the_smallest_indexes_answer_everything(serve, tmp_path, texts):
     documents = [Document(str(n), text) for n, text in enumerate(texts)]
     site = serve(Index.build(documents, tmp_path / "tiny"))
-    for name in ("search", "terms", "compare", "map", "uses", "examples", "document", "about"):
-        site.api(name, q="otter", word="otter", id="0")
+    for name in ("search", "terms", "compare", "map", "uses", "examples", "document", "matches"):
+        site.api(name, q="otter", word="otter", id="0", facets=1)
     site.api("map", like="0")

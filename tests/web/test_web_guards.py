@@ -1,4 +1,6 @@
 import json
+import socket
+from urllib.parse import urlencode
 
 import pytest
 
@@ -20,6 +22,10 @@ from lsa_search.web.parameters import MAX_TEXT, MAX_TOP
             for top in (0, -1, MAX_TOP + 1, "ten", "", "1.5", "²")
         ),
         ("terms", {"q": "china", "space": "outer"}, "space is one of"),
+        ("search", {"q": "china", "sort": "size"}, "sort is one of"),
+        ("search", {"q": "china", "offset": -1}, "offset is"),
+        ("search", {"q": "china", "passages": 0}, "passages is"),
+        ("matches", {"id": "china/beijing.md", "q": "china", "space": "outer"}, "space is one of"),
         ("uses", {}, "word is missing"),
         ("document", {"id": "china/beijing.md", "start": 1}, "from 0 to 0"),
         ("document", {"id": "china/beijing.md", "count": 1000}, "count is"),
@@ -44,6 +50,7 @@ def test_only_text_in_the_index_is_served(serve, write_files, tmp_path):
     for id in ("later.txt", str(folder / "later.txt"), "../docs/later.txt"):
         assert "no document" in site.api("document", 404, id=id)["error"]
         assert "no document" in site.api("search", 404, like=id)["error"]
+        assert site.request(f"/original?{urlencode({'id': id})}")[0].status == 404
     for path in ("/../app.py", "/%2e%2e/app.py", "/%00", f"/{folder}/later.txt"):
         assert site.request(path)[0].status == 404
 
@@ -72,6 +79,29 @@ def test_a_foreign_host_is_refused(site, path):
 )
 def test_which_hosts_are_this_server(header, listening, own):
     assert is_own_host(header, listening) == own
+
+
+@pytest.mark.parametrize(
+    ("listening", "own"),
+    [
+        ("0.0.0.0", ["192.0.2.7", "[2001:db8::7]", "Desk", "desk.local", "localhost"]),
+        ("::", ["192.0.2.7", "[2001:db8::7]", "Desk", "desk.local", "localhost"]),
+        ("127.0.0.1", ["localhost"]),
+    ],
+)
+def test_a_server_beyond_loopback_takes_addresses_and_its_own_name(
+    serve, demo, monkeypatch, listening, own
+):
+    monkeypatch.setattr(socket, "gethostname", lambda: "desk")
+    site = serve(demo, host=listening)
+    hosts = ["192.0.2.7", "[2001:db8::7]", "Desk", "desk.local", "localhost"]
+    hosts += ["desk.example", "other.local", "192.0.2.7.example"]
+    for host in hosts:
+        headers = {"Host": f"{host}:{site.port}"}
+        assert site.request("/api/about", headers=headers)[0].status == (
+            200 if host in own else 403
+        )
+        assert site.request("/api/about", headers=headers, with_key=False)[0].status in (401, 403)
 
 
 @pytest.mark.parametrize("path", ["/", "/api/about", "/api/search", "/nothing"])

@@ -1,4 +1,4 @@
-"""The page in Chromium."""
+"""The page's box and views in Chromium."""
 
 import re
 from itertools import combinations
@@ -6,8 +6,9 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from lsa_search import Index
+from lsa_search import Document, Index
 from lsa_search.demo import LIBRARY
+from lsa_search.web.app import STATIC
 
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
 
@@ -22,7 +23,7 @@ def overlap(a, b):
 
 
 def test_choose_a_use_read_a_result_and_go_back_by_keyboard(page, site, demo):
-    page.goto(site.url)
+    site.visit(page)
     box, reader = page.get_by_role("combobox", name="Search"), page.get_by_role("dialog")
     expect(box).to_be_focused()
     page.keyboard.type("trade china")
@@ -37,7 +38,7 @@ def test_choose_a_use_read_a_result_and_go_back_by_keyboard(page, site, demo):
 
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
-    expect(reader.get_by_role("heading")).to_have_text(hits[1].title)
+    expect(reader.get_by_role("heading", level=2)).to_have_text(hits[1].title)
     expect(reader.locator("mark").first).to_be_visible()
     page.keyboard.press("Escape")
     expect(reader).to_be_hidden()
@@ -55,17 +56,17 @@ def test_choose_a_use_read_a_result_and_go_back_by_keyboard(page, site, demo):
 
 
 def test_examples_terms_likes_and_spellings_are_links(page, site, demo):
-    page.goto(site.url)
+    site.visit(page)
     page.locator(".chips a").first.click()
     subject = site.api("examples")["subjects"][0]
     expect(titles(page).first).to_have_text(demo.search(subject)[0].title)
 
-    page.goto(f"{site.url}?q=glaze+Porcelian")
+    site.visit(page, q="glaze Porcelian")
     page.locator("main .notice").get_by_role("link", name="porcelain", exact=True).click()
     expect(page.locator("#query")).to_have_value("glaze porcelain")
     expect(page.locator("main .notice")).to_have_count(0)
     page.locator(".terms a").nth(2).click()
-    term = demo.terms("glaze porcelain")[2].term
+    term = [near for near in demo.terms("glaze porcelain") if near.cosine < 1][2].term
     expect(page).to_have_url(f"{site.url}?q={term}")
     expect(titles(page)).to_have_text([hit.title for hit in demo.search(term)])
 
@@ -77,7 +78,7 @@ def test_examples_terms_likes_and_spellings_are_links(page, site, demo):
 
 
 def test_a_ranking_can_be_chosen_and_related_results_are_marked(page, site, demo):
-    page.goto(f"{site.url}?q=kiln")
+    site.visit(page, q="kiln")
     expect(titles(page).first).to_be_visible()
     page.get_by_label("Ranking").select_option("latent")
     hits = demo.search("kiln", rank="latent")
@@ -87,7 +88,7 @@ def test_a_ranking_can_be_chosen_and_related_results_are_marked(page, site, demo
 
 
 def test_the_comparison_draws_ranges_and_averages(page, site, demo):
-    page.goto(f"{site.url}?q=china")
+    site.visit(page, q="china")
     page.get_by_role("link", name="Tagged and untagged").click()
     for space, side in demo.compare("china")._asdict().items():
         spread, row = side.documents.spread, page.locator(f".documents tr.{space}")
@@ -100,10 +101,78 @@ def test_the_comparison_draws_ranges_and_averages(page, site, demo):
         assert drawn == pytest.approx((spread.average - spread.minimum) / spread.range, abs=0.01)
 
 
+def test_the_comparison_shares_a_word_s_forms_and_keeps_identifiers(page, serve, tmp_path):
+    texts = [
+        "They sell oil by the barrel.",
+        "The barrels hold oil.",
+        "Call log_in to see oil prices.",
+    ]
+    index = Index.build([Document(str(n), text) for n, text in enumerate(texts)], tmp_path / "oil")
+    site = serve(index)
+    site.visit(page, q="oil", view="compare")
+    expect(page.get_by_label("Legend")).to_contain_text("only in the tagged list")
+    expect(page.locator(".terms div.tagged li", has_text="barrel")).to_have_count(2)
+    expect(page.locator(".terms .only", has_text="barrel")).to_have_count(0)
+    expect(page.locator(".terms div.untagged a", has_text="log")).to_have_text("log_in")
+    site.visit(page, q="prices")
+    expect(page.locator(".terms a span", has_text="log")).to_have_text("log_in")
+
+
+def test_the_uses_mark_the_query_s_own_and_count_function_uses(page, site):
+    site.visit(page, q="china_nnp")
+    expect(page.locator(".uses [aria-current]")).to_contain_text("proper noun")
+    site.visit(page, q="can")
+    text = " ".join(path.read_text() for path in LIBRARY.rglob("*.md")).lower()
+    count = len(re.findall(r"\bcan(?:s|ned|ning|not)?\b", text))
+    expect(page.locator(".uses [aria-current]")).to_have_text(f"any use {count}")
+    page.locator(".uses").get_by_role("link", name="modal verb").click()
+    expect(page.locator(".uses [aria-current]")).to_contain_text("modal verb")
+    expect(page.locator(".snippet mark").first).to_have_text("can")
+
+
+def test_the_s_of_a_possessive_is_not_completed(page, site):
+    site.visit(page)
+    page.keyboard.type("china'")
+    page.keyboard.type("s")
+    page.wait_for_timeout(300)
+    expect(page.locator("#offers")).to_be_hidden()
+    page.keyboard.type(" s")
+    expect(page.locator("#offers")).to_be_visible()
+
+
+def test_coarse_tags_are_named_in_every_view_and_promise_no_proper_nouns(page, serve, tmp_path):
+    site = serve(Index.build(LIBRARY, tmp_path / "coarse", tags="coarse"))
+    for state in ({}, *({"q": "china_nnp", "view": v} for v in ("results", "compare", "map"))):
+        site.visit(page, **state)
+        expect(page.get_by_text("_nn and _nnp are one")).to_be_visible()
+        assert not re.search("_propn|proper noun", page.locator("main").inner_text())
+
+
+def test_the_map_names_an_unknown_word_and_tells_like_named_files_apart(
+    page, serve, write_files, tmp_path
+):
+    files = {f"Minutes of the parish council on the {n}th.txt": f"Drain {n}" for n in range(4, 9)}
+    files |= {
+        f"the projects of the last few years/{name}/notes.txt": name + " drain"
+        for name in ("ash", "elm")
+    }
+    site = serve(Index.build(write_files(files), tmp_path / "index"))
+    site.visit(page, q="drain zzzzqqqq", view="map")
+    expect(page.locator("main .notice")).to_contain_text("zzzzqqqq is in no document")
+    labels = page.locator(".plane .document span")
+    assert len(set(labels.all_inner_texts())) == len(files)
+    assert labels.evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)")
+
+
+def test_the_page_gives_no_command_line_advice():
+    for path in STATIC.iterdir():
+        assert not re.search(r"lsa-search (?:serve|search|build|update)", path.read_text()), path
+
+
 @pytest.mark.parametrize("width", [1200, 340])
 def test_no_label_of_the_map_covers_another(page, site, width):
     page.set_viewport_size({"width": width, "height": 800})
-    page.goto(f"{site.url}?q=china&view=map")
+    site.visit(page, q="china", view="map")
     plane = site.api("map", q="china")
     expect(page.locator(".plane")).to_have_attribute("style", re.compile("height"))
     boxes = page.locator(".plane a:visible").evaluate_all(BOXES)
@@ -116,8 +185,8 @@ def test_no_label_of_the_map_covers_another(page, site, width):
 def test_markup_stays_text_and_fits_a_phone(page, odd_site, markup):
     page.set_viewport_size({"width": 340, "height": 700})
     for view in ("compare", "map", "results"):
-        page.goto(f"{odd_site.url}?q=walrus&view={view}")
-        expect(page.locator("main")).to_contain_text(markup)
+        odd_site.visit(page, q="walrus", view=view)
+        expect(page.locator("main")).to_contain_text(markup[:30])
         assert page.locator("main img, main script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 340
     titles(page).first.click()
@@ -126,50 +195,11 @@ def test_markup_stays_text_and_fits_a_phone(page, odd_site, markup):
     assert page.title() == "walrus · lsa-search"
 
 
-def test_marks_fall_on_the_word_after_emoji(page, odd_site):
-    page.goto(f"{odd_site.url}?q=puffin&rank=keyword&doc=emoji")
-    expect(page.locator(".snippet mark")).to_have_text(["puffin", "puffins"])
-    expect(page.locator("#reader mark")).to_have_text(["puffin", "puffins"])
-    expect(page.locator("#reader p")).to_have_count(2)
-
-
-def test_wrapped_lines_are_joined_and_short_ones_kept(page, odd_site):
-    page.goto(f"{odd_site.url}?doc=wrapped")
-    assert page.locator("#reader p").text_content().startswith("Seals\nA line")
-    assert "narrow page A line" in page.locator("#reader p").text_content()
-
-
-def test_a_long_document_opens_at_its_passage_and_grows(page, odd_site):
-    page.goto(f"{odd_site.url}?q=narwhal")
-    expect(page.locator(".source").first).to_have_text("log, page 40")
-    titles(page).first.click()
-    expect(page.locator("#reader mark")).to_be_in_viewport()
-    expect(page.locator("#reader .page", has_text="Page 40")).to_have_count(1)
-    sections = page.locator("#reader section")
-    expect(sections).to_have_count(8)
-    page.get_by_role("button", name="Show earlier text").click()
-    expect(sections).to_have_count(16)
-    page.get_by_role("button", name="Show more text").scroll_into_view_if_needed()
-    expect(sections).to_have_count(24)
-    numbers = sections.evaluate_all("all => all.map(section => Number(section.dataset.passage))")
-    assert numbers == list(range(numbers[0], numbers[0] + 24))
-
-
-def test_copies_and_more_results(page, odd_site):
-    page.goto(f"{odd_site.url}?q=otter&rank=keyword")
-    page.get_by_text("1 copy").click()
-    expect(page.locator(".copies a")).to_have_text("second")
-    page.goto(f"{odd_site.url}?q=gull&rank=keyword")
-    page.get_by_role("link", name="Show more").click()
-    expect(titles(page)).to_have_count(30)
-    expect(titles(page).nth(20)).to_be_focused()
-
-
 def test_empty_loading_and_error_states(page, serve, demo):
     site, held = serve(demo), []
-    page.goto(f"{site.url}?q=zzzzqqqq")
+    site.visit(page, q="zzzzqqqq")
     expect(page.locator("main")).to_contain_text("zzzzqqqq is in no document")
-    page.goto(f"{site.url}?q=china+date:soon&doc=gone")
+    site.visit(page, q="china date:soon", doc="gone")
     expect(page.locator("main")).to_contain_text("is no date")
     expect(page.get_by_role("dialog")).to_contain_text("no document with the id")
 
@@ -187,8 +217,8 @@ def test_empty_loading_and_error_states(page, serve, demo):
 
 def test_an_index_without_tags_offers_nothing_that_needs_them(page, serve, tmp_path):
     site = serve(Index.build(LIBRARY, tmp_path / "plain", tags="none"))
-    page.goto(site.url)
-    expect(page.locator(".chips")).to_be_visible()
+    site.visit(page)
+    expect(page.locator("main .chips")).to_be_visible()
     assert "_noun" not in page.locator("main").inner_text()
     page.locator("#query").fill("chin")
     page.locator("#offers li").first.click()
@@ -197,7 +227,7 @@ def test_an_index_without_tags_offers_nothing_that_needs_them(page, serve, tmp_p
 
 
 def test_the_page_follows_the_colour_scheme(page, site):
-    page.goto(site.url)
+    site.visit(page)
     for scheme, bright in (("light", True), ("dark", False)):
         page.emulate_media(color_scheme=scheme)
         style = page.evaluate("({ ...getComputedStyle(document.documentElement) })")

@@ -1,13 +1,18 @@
 import json
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Event
-from urllib.request import ProxyHandler, build_opener
+from urllib.error import HTTPError
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
+from viewers import stand_in_viewers
 
 from lsa_search import Index
 from lsa_search.store.reading import MANIFEST
@@ -66,27 +71,96 @@ def test_no_request_fails_during_updates(serve, index, write_files):
     assert all(answer == ["a.txt"] for client in clients for answer in client.result())
 
 
-def test_damage_is_named(serve, index):
-    (text,) = index.folder.glob("*.text.*")
+def spoil(folder):
+    (text,) = folder.glob("*.text.*")
     with text.open("r+b") as file:
         file.write(b"spoilt")
-    assert "is damaged" in serve(index).api("search", 500, q="otter")["error"]
+
+
+def test_a_damaged_index_is_not_served(cli, index):
+    spoil(index.folder)
+    done = cli("serve", "--port", 0, "--index", index.folder, code=1)
+    assert "is damaged" in done.stderr and not done.stdout
+
+
+def test_the_old_snapshot_serves_while_a_new_one_is_damaged(serve, index, write_files):
+    site = serve(index)
+    write_files({"c.txt": "A beaver builds a dam."})
+    index.update()
+    (text,) = index.folder.glob("*.text.*")
+    whole = text.read_bytes()
+    spoil(index.folder)
+    assert (found(site, "beaver"), found(site, "otter")) == ([], ["a.txt"])
+    assert "is damaged" in site.api("about")["fault"]
+    text.write_bytes(whole)
+    assert found(site, "beaver") == ["c.txt"]
+
+
+def test_damage_under_a_running_server_is_named(serve, index):
+    site = serve(index)
+    spoil(index.folder)
+    assert "is damaged" in site.api("search", 500, q="otter")["error"]
+
+
+@contextmanager
+def started(cli, index, *options):
+    """The real command, and the address that it prints."""
+    command = [*cli.command, "serve", "--port", "0", "--index", str(index.folder), *options]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=cli.environment, **pipes) as server:
+        try:
+            yield server, server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+def search_at(address, word):
+    url, key = address.split("?key=")
+    request = Request(f"{url}api/search?q={word}", headers={"Authorization": f"Bearer {key}"})
+    with build_opener(ProxyHandler({})).open(request) as response:
+        return [hit["id"] for hit in json.load(response)["results"] if not hit["related"]]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Sends SIGINT.")
-def test_serve_prints_its_url_and_stops_at_ctrl_c(cli, demo):
-    command = [*cli.command, "serve", "--port", "0", "--index", str(demo.folder)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as server:
-        try:
-            url = server.stdout.readline().strip()
-            assert url.startswith("http://127.0.0.1:")
-            with build_opener(ProxyHandler({})).open(f"{url}api/search?q=china&top=2") as response:
-                assert len(json.load(response)["results"]) == 2
-            server.send_signal(signal.SIGINT)
-            assert "Traceback" not in server.communicate(timeout=60)[1]
-        finally:
-            server.kill()
+def test_serve_prints_its_address_and_stops_at_ctrl_c(cli, index):
+    with started(cli, index) as (server, address):
+        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?key=[\w-]{32}", address)
+        assert search_at(address, "otter") == ["a.txt"]
+        server.send_signal(signal.SIGINT)
+        rest = "".join(server.communicate(timeout=60))
+        assert "Traceback" not in rest and address[-32:] not in rest
+
+
+def test_serve_watches_the_files_with_a_key_of_the_user_s(cli, index, write_files):
+    cli.environment["LSA_SEARCH_KEY"] = "a-key-that-a-script-knows"
+    with started(cli, index, "--watch") as (_, address):
+        assert address.endswith("?key=a-key-that-a-script-knows")
+        write_files({"c.txt": "A beaver builds a dam."})
+        wait_until(lambda: search_at(address, "beaver") == ["c.txt"])
+    assert "16 or more" in cli("serve", env={"LSA_SEARCH_KEY": "short"}, code=2).stderr
+
+
+def test_the_browser_is_opened_with_a_key_that_works_once(cli, index):
+    viewers = stand_in_viewers(cli)
+    with started(cli, index, "--open") as (_, address):
+        wait_until(viewers)
+        ((program, opened),) = viewers()
+        assert program == "browser" and address[-32:] not in opened
+
+        def status():
+            try:
+                return build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(opened).status
+            except HTTPError as error:
+                return error.code
+
+        assert [status(), status()] == [200, 401]
 
 
 def test_serve_explains_why_it_cannot_start(cli, demo, site):

@@ -3,8 +3,8 @@
 export async function ask(path, parameters = {}, signal = undefined) {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
   const response = await fetch(`api/${path}?${new URLSearchParams(given)}`, { signal }).catch(
-    () => {
-      throw new Error("The server does not answer. Is “lsa-search serve” still running?");
+    (error) => {
+      throw signal?.aborted ? error : new Error("The server does not answer. Has it been stopped?");
     },
   );
   if (response.ok) return response.json();

@@ -6,6 +6,7 @@ import { go, toQuery } from "./state.js";
 
 const PAUSE_MS = 60;
 const FIELD_OR_PHRASE = /[^\s(]:\S*$|^[^"]*(?:"[^"]*"[^"]*)*"[^"]*$/;
+const WITHIN_A_WORD = /[\p{L}\p{M}\p{N}]['’#^]$/u; // what comes before the s of china's
 
 const form = document.getElementById("search");
 const input = document.getElementById("query");
@@ -16,6 +17,7 @@ let timer;
 function wordAtCaret() {
   const before = input.value.slice(0, input.selectionStart);
   const [head] = before.match(/[\p{L}\p{M}\p{N}_]*$/u);
+  if (WITHIN_A_WORD.test(before.slice(0, before.length - head.length))) return null;
   const [tail] = input.value.slice(before.length).match(/^[\p{L}\p{M}\p{N}_]*/u);
   if (!head || FIELD_OR_PHRASE.test(before) || /^(AND|OR|NOT)$/.test(head)) return null;
   return {
@@ -99,6 +101,8 @@ export function setQuery(text) {
   close();
   input.value = text;
 }
+
+export const typedQuery = () => input.value.trim();
 
 export function focusBox() {
   input.focus();

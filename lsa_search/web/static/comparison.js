@@ -2,8 +2,8 @@
 
 import { ask } from "./api.js";
 import { cosine, make, termLabel, titleOf } from "./elements.js";
-import { notesOf } from "./notes.js";
-import { toDocument, toQuery } from "./state.js";
+import { COSINE, SPACES as EXPLANATIONS, notesOf } from "./notes.js";
+import { searchOf, toDocument, toTerm } from "./state.js";
 
 const SPACES = ["tagged", "untagged"];
 const INTERVALS = 4;
@@ -54,19 +54,16 @@ function spread(lists) {
 }
 
 function column(space, lists, about) {
-  // A term is shared if the other list has its word, with or without a tag.
-  const keyOf = (item) => item.id ?? termLabel(item.term, about)[0];
-  const others = new Set(lists[SPACES.find((other) => other !== space)].results.map(keyOf));
   const row = (item) =>
     make(
-      others.has(keyOf(item)) ? "li" : "li.only",
+      item.shared ? "li" : "li.only",
       item.term
-        ? make("a", { href: toQuery(item.term) }, termLabel(item.term, about))
+        ? make("a", { href: toTerm(item.term) }, termLabel(item.term, space, about))
         : make("a", { href: toDocument(item), title: titleOf(item) }, titleOf(item)),
       make("span.count", cosine(item.cosine)),
     );
   const { query, results } = lists[space];
-  const words = query.split(" ").map((word) => [" ", termLabel(word, about)]);
+  const words = query.split(" ").map((word) => [" ", termLabel(word, space, about)]);
   return make(
     `div.${space}`,
     make("h3", make("span.space", space), words),
@@ -74,8 +71,22 @@ function column(space, lists, about) {
   );
 }
 
-export async function comparisonView({ q, top }, about, signal) {
-  const sides = await ask("compare", { q, top }, signal);
+function legend() {
+  const mark = (kind, meaning) => make("li.tagged", make("span.strip", make(`i.${kind}`)), meaning);
+  return make(
+    "ul.legend",
+    { "aria-label": "Legend" },
+    mark("dot", "one cosine"),
+    mark("range", "their range"),
+    mark("average", "their average"),
+    SPACES.map((space) => make(`li.only.${space}`, `only in the ${space} list`)),
+    make("li", "in both lists"),
+  );
+}
+
+export async function comparisonView(state, about, signal) {
+  const { q, filters, top } = searchOf(state);
+  const sides = await ask("compare", { q, filters, top }, signal);
   const part = (kind, heading) => {
     const lists = Object.fromEntries(SPACES.map((space) => [space, sides[space][kind]]));
     const columns = make(
@@ -86,12 +97,13 @@ export async function comparisonView({ q, top }, about, signal) {
   };
   const element = make(
     "div.comparison",
-    notesOf(sides.tagged.documents, about),
+    notesOf(sides.tagged.documents, state, about),
     make(
       "p.caption",
-      "Both spaces rank by latent cosine, and a word without a tag takes its commonest one. ",
-      "Coloured entries are in one list only. A narrower range does not mean a more accurate list.",
+      `${EXPLANATIONS.tagged} ${EXPLANATIONS.untagged} ${COSINE} Both lists go by meaning only, `,
+      "and a word without a tag takes its commonest one. A narrower range is not a better list.",
     ),
+    legend(),
     part("documents", "Documents"),
     part("terms", "Terms"),
   );

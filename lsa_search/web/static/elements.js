@@ -16,13 +16,17 @@ export function make(selector, ...children) {
   return element;
 }
 
-// Text and <mark> elements. The offsets count code points, where JavaScript counts UTF-16 units.
-export function marked(text, highlights) {
-  const points = /[\u{10000}-\u{10ffff}]/u.test(text) ? Array.from(text) : null;
-  const slice = (start, end) => points?.slice(start, end).join("") ?? text.slice(start, end);
-  const edges = [0, ...highlights.flat()];
+// The server's offsets count code points, where JavaScript counts UTF-16 units.
+export function inCodeUnits(text) {
+  const wide = [...text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map(({ index }, n) => index - n);
+  return (offset) => offset + wide.findLastIndex((point) => point < offset) + 1;
+}
+
+// Text and <mark> elements.
+export function marked(text, highlights, convert = inCodeUnits(text)) {
+  const edges = [0, ...highlights.flat().map(convert)];
   return edges.map((edge, n) => {
-    const piece = slice(edge, edges[n + 1]);
+    const piece = text.slice(edge, edges[n + 1]);
     return n % 2 ? make("mark", piece) : piece;
   });
 }
@@ -32,18 +36,15 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${number ===
 export const cosine = (value) => value.toFixed(3);
 export const titleOf = ({ title, id }) => title || id;
 
-// A file's id is its path. A record's is not, so its file is named too.
-export function sourceOf({ id, path }) {
-  if (!path) return id;
-  const parts = path.replaceAll("\\", "/");
-  return parts.endsWith(`/${id}`) ? id : `${parts.split("/").at(-1)} › ${id}`;
-}
-
-// china_nnp as "china", and "proper noun" in small type.
-export function termLabel(term, { suffixes }) {
-  const [, word, suffix] = term.match(/^(.+)_([^_]+)$/) ?? [];
+// china_nnp as "china", and "proper noun" in small type. In the untagged space log_in is a word.
+export function termLabel(term, space, { suffixes }) {
+  const [, word, suffix] = (space === "tagged" && term.match(/^(.+)_([^_]+)$/)) || [];
   return Object.hasOwn(suffixes, suffix) ? [word, " ", make("small", suffixes[suffix])] : [term];
 }
+
+// A link in a panel beside the results, with its figure.
+export const sideRow = (attributes, label, figure) =>
+  make("li", make("a", attributes, make("span", label), " ", make("span.count", figure)));
 
 export function message(heading, ...details) {
   return make("div.message", make("h2", heading), details);

@@ -1,8 +1,34 @@
-// Moves labels as little as it can, until none covers another.
+// The map's labels: short names that stay distinct, and places where none covers another.
 
 const STEP = 5; // Pixels between the places that are tried.
 const GAP = { x: 8, y: 1 };
 const FILL = 0.3; // Labels may cover this share of the plane before it grows taller.
+const LONGEST = 34; // characters
+const OPENING = 10; // What stays of a beginning that several names share.
+
+const cut = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+
+function sharedLength(a, b) {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+// Equal titles give way to ids. A long beginning that two names share gives way to what differs.
+export function shortNames(documents) {
+  const isUnique = (title) => documents.filter((other) => other.title === title).length === 1;
+  const names = documents.map(({ title, id }) => (title && isUnique(title) ? title : id));
+  return names.map((name, n) => {
+    const shared = Math.max(
+      0,
+      ...names.map((other, m) => (m === n ? 0 : sharedLength(name, other))),
+    );
+    if (name.length <= LONGEST || shared < LONGEST - OPENING) return cut(name, LONGEST);
+    const word = name.slice(0, shared).match(/[\p{L}\p{N}]{0,10}$/u).index;
+    const rest = name.slice(Math.min(word, name.length - (LONGEST - OPENING - 1)));
+    return `${name.slice(0, OPENING)}…${cut(rest, LONGEST - OPENING - 1)}`;
+  });
+}
 
 const collide = (a, b) =>
   a.x < b.x + b.width + GAP.x &&

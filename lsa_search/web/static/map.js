@@ -2,9 +2,10 @@
 
 import { ask } from "./api.js";
 import { cosine, counted, make, termLabel, titleOf } from "./elements.js";
-import { arrange } from "./labels.js";
+import { arrange, shortNames } from "./labels.js";
+import { notesOf } from "./notes.js";
 import { resultsView } from "./results.js";
-import { toDocument, toQuery } from "./state.js";
+import { noteFilters, searchOf, toDocument, toTerm } from "./state.js";
 
 function place(plane, points) {
   const links = [...plane.children];
@@ -24,17 +25,20 @@ function place(plane, points) {
 }
 
 export async function mapView(state, about, signal) {
-  const { q, like, rank, top } = state;
-  const { documents, terms } = await ask("map", { q, like, rank, top }, signal);
+  const found = await ask("map", searchOf(state), signal);
+  const { documents, terms, space } = found;
   if (!documents.length) return resultsView(state, about, signal); // It says what to try.
+  noteFilters(found.filters);
+  const names = shortNames(documents);
   const documentLink = (hit, n) =>
     make(
       "a.document",
       { href: toDocument(hit), title: `${titleOf(hit)} (cosine ${cosine(hit.cosine)})` },
       make("b", String(n + 1)),
-      make("span", titleOf(hit)),
+      make("span", names[n]),
     );
-  const termLink = ({ term }) => make("a.term", { href: toQuery(term) }, termLabel(term, about));
+  const termLink = ({ term }) =>
+    make("a.term", { href: toTerm(term) }, termLabel(term, space, about));
   const plane = make("div.plane", documents.map(documentLink), terms.map(termLink));
   // A rule of no height reports changes of width alone, which placing the labels never causes.
   const rule = make("div");
@@ -45,8 +49,9 @@ export async function mapView(state, about, signal) {
   const summary = `${counted(documents.length, "document")} and ${counted(terms.length, "term")}`;
   const caption = make(
     "figcaption.caption",
-    `${summary}. Documents are numbered by rank, and things that lie close together have a high `,
-    "latent cosine. Distances are approximate, and the axes have no meaning.",
+    `${summary}. Documents are numbered by rank, and things that lie close together are near in `,
+    "meaning. Distances are approximate, and the axes have no meaning.",
   );
-  return { element: make("figure.map", caption, make("div.frame", rule, plane)), summary };
+  const figure = make("figure.map", caption, make("div.frame", rule, plane));
+  return { element: make("div", notesOf(found, state, about), figure), summary };
 }

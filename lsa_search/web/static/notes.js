@@ -1,7 +1,13 @@
-// How a query was read: its unknown words, with other spellings or uses to click.
+// How a query was read: what its figures mean, and its unknown words with others to click.
 
 import { make, termLabel } from "./elements.js";
 import { toQuery } from "./state.js";
+
+export const COSINE = "Cosine: nearness to the query, from 0 to 1.";
+export const SPACES = {
+  tagged: "Tagged space: each use of a word is its own term.",
+  untagged: "Untagged space: all uses of a word are one term.",
+};
 
 const folded = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -12,15 +18,23 @@ function corrected(query, unknown, other) {
   return text === query ? other : text;
 }
 
-export function notesOf({ query, suggestions, notes }, about) {
+export function notesOf({ space, suggestions, notes }, { q = "" }, about) {
   const unknown = Object.entries(suggestions).map(([word, others]) => {
     const link = (other, n) => [
       n > 0 && ", ",
-      make("a", { href: toQuery(corrected(query, word, other)) }, termLabel(other, about)),
+      make("a", { href: toQuery(corrected(q, word, other)) }, termLabel(other, space, about)),
     ];
     const advice = others.length > 0 && [" Try ", others.map(link), "."];
-    return make("p.notice", make("b", termLabel(word, about)), " is in no document.", advice);
+    return make(
+      "p.notice",
+      make("b", termLabel(word, space, about)),
+      " is in no document.",
+      advice,
+    );
   });
-  // The first notes say the same as the suggestions, without links.
-  return [...unknown, ...notes.slice(unknown.length).map((note) => make("p.notice", note))];
+  // The server's notes say the same as the suggestions, without links.
+  const isRepeat = (note) =>
+    Object.keys(suggestions).some((word) => note.startsWith(`"${word}" is in no document.`));
+  const others = notes.filter((note) => !isRepeat(note));
+  return [...unknown, ...others.map((note) => make("p.notice", note))];
 }

@@ -1,13 +1,23 @@
 // Draws whatever the URL says. A view is an async function that gives { element, summary }.
 
 import { ask, latestOnly } from "./api.js";
-import { focusBox, setQuery, startBox } from "./box.js";
+import { focusBox, setQuery, startBox, typedQuery } from "./box.js";
 import { comparisonView } from "./comparison.js";
 import { counted, failure, make } from "./elements.js";
+import { filterChips } from "./facets.js";
 import { mapView } from "./map.js";
+import { keepPlace, restorePlace } from "./place.js";
 import { showReader } from "./reader.js";
 import { resultsView } from "./results.js";
-import { CLOSED, changed, followLinks, go, readState } from "./state.js";
+import {
+  FROM_THE_TOP,
+  LISTING,
+  changed,
+  followLinks,
+  go,
+  noteFilters,
+  readState,
+} from "./state.js";
 import { welcomeView } from "./welcome.js";
 
 const VIEWS = [
@@ -15,22 +25,25 @@ const VIEWS = [
   { name: "compare", label: "Tagged and untagged", draw: comparisonView },
   { name: "map", label: "Map", draw: mapView },
 ];
+const MENUS = { sort: "cosine", rank: "hybrid" }; // each with the value that needs no mention
 
 const byId = (id) => document.getElementById(id);
 const main = byId("view");
 const nextSignal = latestOnly();
+const subjectOf = (state) => state.q ?? state.like ?? state.filter.join(" ");
 let drawn; // The state that is on the screen, or on its way there.
 
 async function draw(state, { onlyLonger }) {
   const signal = nextSignal();
-  const asked = state.q ?? state.like;
-  const view = VIEWS.find(({ name }) => name === state.view) ?? VIEWS[0];
+  const asked = subjectOf(state);
+  const views = VIEWS.filter(({ name }) => name !== "compare" || state.q);
+  const view = views.find(({ name }) => name === state.view) ?? VIEWS[0];
   const listed = main.querySelectorAll(".hit").length;
   const hadFocus = main.contains(document.activeElement);
-  setQuery(state.q ?? "");
   document.title = asked ? `${asked} · lsa-search` : "lsa-search";
-  main.setAttribute("aria-busy", true);
+  main.ariaBusy = true;
   byId("status").textContent = "Searching…";
+  noteFilters([]);
   let shown;
   try {
     const about = await ask("about", {}, signal);
@@ -41,11 +54,10 @@ async function draw(state, { onlyLonger }) {
   }
   if (signal.aborted) return;
   main.replaceChildren(shown.element);
-  main.removeAttribute("aria-busy");
   byId("status").textContent = shown.summary;
-  if (onlyLonger) return main.querySelectorAll(".hit h3 a")[listed]?.focus({ preventScroll: true });
-  scrollTo(0, 0);
-  if (hadFocus) main.focus({ preventScroll: true });
+  if (onlyLonger) main.querySelectorAll(".hit h3 a")[listed]?.focus({ preventScroll: true });
+  else if (!restorePlace() && hadFocus) main.focus({ preventScroll: true });
+  main.ariaBusy = null;
 }
 
 function drawHeader(state, shown, about) {
@@ -56,12 +68,16 @@ function drawHeader(state, shown, about) {
   );
   byId("fault").hidden = !about.fault;
   byId("fault").textContent = `This is the last version that could be opened. ${about.fault}`;
-  byId("toolbar").hidden = !(state.q ?? state.like);
-  byId("rank").value = state.rank === "hybrid" ? "" : (state.rank ?? "");
-  byId("rank").hidden = shown.name === "compare";
+  byId("coarse").hidden = about.tags !== "coarse";
+  byId("toolbar").hidden = !subjectOf(state);
+  byId("filters").replaceChildren(...filterChips(state));
+  for (const [key, usual] of Object.entries(MENUS)) {
+    byId(key).value = state[key] ?? usual;
+    byId(key).hidden = shown.name === "compare";
+  }
   for (const [n, view] of VIEWS.entries()) {
     const tab = byId("views").children[n];
-    tab.href = changed({ view: view.name, top: undefined, ...CLOSED });
+    tab.href = changed({ ...FROM_THE_TOP, view: view.name });
     tab.ariaCurrent = view === shown ? "page" : null;
     tab.hidden = view.name === "compare" && (about.tags === "none" || !state.q);
   }
@@ -69,11 +85,19 @@ function drawHeader(state, shown, about) {
 
 function render({ again } = {}) {
   const [before, state] = [drawn, readState()];
-  const differs = (key) => !before || before[key] !== state[key];
-  const other = again || ["q", "like", "view", "rank"].some(differs);
+  const differs = (key) => !before || String(before[key]) !== String(state[key]);
+  const other = again || LISTING.some(differs);
   drawn = state;
+  if (again || differs("q") || differs("like")) setQuery(state.q ?? "");
   if (other || differs("top")) draw(state, { onlyLonger: !other });
   showReader(state);
+}
+
+// What has been typed since the last search is searched for in the chosen way.
+function onMenu({ target: { id, value } }) {
+  const q = typedQuery();
+  const subject = q ? { q, like: undefined } : {};
+  go(changed({ ...FROM_THE_TOP, ...subject, [id]: value === MENUS[id] ? undefined : value }));
 }
 
 // "/" goes to the box, and the arrow keys walk from there through the results.
@@ -92,10 +116,11 @@ function onKey(event) {
 
 main.tabIndex = -1;
 byId("views").append(...VIEWS.map(({ label }) => make("a", label)));
-byId("rank").addEventListener("change", ({ target }) => go(changed({ rank: target.value })));
+for (const key of Object.keys(MENUS)) byId(key).addEventListener("change", onMenu);
 addEventListener("keydown", onKey);
 addEventListener("state", ({ detail }) => render(detail));
 followLinks();
+keepPlace();
 startBox();
 render();
 if (!location.search) focusBox();

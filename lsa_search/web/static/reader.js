@@ -1,116 +1,144 @@
-// A document's text, opened at a passage. Only the passages near it are fetched at first.
+// The sheet that shows a document, opened at a match, with the way to the other matches.
 
 import { ask, latestOnly } from "./api.js";
-import { failure, make, marked, sourceOf, titleOf } from "./elements.js";
+import { Article } from "./article.js";
+import { failure, grouped, make, titleOf } from "./elements.js";
+import { dotted, fileActions, originalAddress, placeOf, sourceOf } from "./files.js";
 import { CLOSED, changed, go, toLike } from "./state.js";
 
-const BEFORE = 2;
-const BATCH = 8;
-const BREAK = /(\f|\n[^\S\n\f]*\n)/;
-// The end of a line that was wrapped at a margin: a full line, with more words after it.
-const WRAP = /\n(?<=(?:^|[\n\f])[^\n\f]{45,120}\n)(?=[\p{L}"“(])/gu;
+const MOVED = "The document has changed, and the passage of this link is no longer in it.";
 
-const dialog = document.getElementById("reader");
+const byId = (id) => document.getElementById(id);
+const dialog = byId("reader");
 const nextSignal = latestOnly();
 const close = () => go(changed(CLOSED));
+let openId; // the document that the sheet shows
+let step = () => {}; // goes to the next match, or with -1 to the previous one
 
-// Paragraphs, with a rule wherever a page begins.
-function passageElement({ number, page, text, highlights }) {
-  const blocks = [[]];
-  for (const piece of marked(text.replace(WRAP, " "), highlights)) {
-    const parts = typeof piece === "string" ? piece.split(BREAK) : [piece];
-    for (const [n, part] of parts.entries()) {
-      if (n % 2 === 0) blocks.at(-1).push(part);
-      else if (part === "\f" && page) blocks.push(make("div.page", `Page ${++page}`), []);
-      else blocks.push([]);
-    }
+function showHeader(title, ...facts) {
+  byId("reader-title").textContent = title;
+  byId("reader-facts").replaceChildren(...facts);
+}
+
+function showFacts(found) {
+  const similar = make("a", { href: toLike(found.id) }, "More like this");
+  showHeader(
+    titleOf(found),
+    make("div.facts", make("span", dotted(found.author, found.date)), sourceOf(found)),
+    make("div.facts.actions", fileActions(found, {}), similar),
+  );
+}
+
+// The header's page, and the link to the original, follow the match or else the text in view.
+function showPlace(found, article) {
+  const current = article.element.querySelector("mark.current");
+  const block =
+    current && article.isInView(current) ? current.parentElement : article.firstInView();
+  const place = block?.dataset ?? {};
+  byId("reader-place").textContent = placeOf(place);
+  dialog.querySelector(".original")?.setAttribute("href", originalAddress(found, place));
+}
+
+function showCount(at, total, query) {
+  const of = at < 0 ? `${grouped(total)} in all` : `${grouped(at + 1)} of ${grouped(total)}`;
+  byId("reader-count").textContent = total ? of : query ? "No matches" : "";
+  for (const id of ["previous-match", "next-match"]) byId(id).disabled = !total;
+}
+
+async function read(state, signal) {
+  const { doc: id } = state;
+  const q = state.find ?? state.q;
+  const passage = /^\d{1,9}$/.test(state.passage) ? Number(state.passage) : undefined;
+  const { counts, opening } = await ask("matches", { id, q, passage }, signal);
+  const matches = counts.flatMap(([number, count]) =>
+    Array.from({ length: count }, (_, match) => ({ passage: number, match })),
+  );
+  const article = new Article((start, count) => ask("document", { id, q, start, count }, signal));
+  const found = await article.openAt(opening.passage);
+  const notice = passage >= found.length && make("p.notice", MOVED);
+  showFacts(found);
+  byId("reader-body").replaceChildren(...[notice, article.element].filter(Boolean));
+  let at = matches.findIndex((m) => m.passage === opening.passage && m.match === opening.match);
+
+  function show({ passage, match }) {
+    const section = article.section(passage);
+    for (const old of dialog.querySelectorAll(".current")) old.classList.remove("current");
+    const marks = section?.querySelectorAll(`[data-match="${match}"]`) ?? [];
+    for (const mark of marks) mark.classList.add("current");
+    if (marks.length) marks[0].scrollIntoView({ block: "center" });
+    else if (passage > 0) section?.scrollIntoView();
+    showCount(at, matches.length, q);
+    showPlace(found, article);
   }
-  const paragraph = (pieces) => {
-    const trimmed = [pieces[0].replace(/^\n+/, ""), ...pieces.slice(1)];
-    return pieces.some((piece) => piece.trim?.() !== "") && make("p", { dir: "auto" }, trimmed);
+
+  step = async (by) => {
+    if (!matches.length) return;
+    const after = matches.findLastIndex((match) => match.passage < opening.passage) + 1;
+    const from = at < 0 ? after - Number(by > 0) : at;
+    at = (from + by + matches.length) % matches.length;
+    const { passage } = matches[at];
+    if (!article.section(passage)) await article.openAt(passage);
+    if (passage === matches[at].passage) show(matches[at]); // Otherwise a later step will.
   };
-  const children = blocks.map((block) => (Array.isArray(block) ? paragraph(block) : block));
-  return make("section", { "data-passage": number }, children);
+  article.element.onscroll = () => showPlace(found, article);
+  show(opening);
+  if (document.activeElement !== byId("find")) article.element.focus({ preventScroll: true });
 }
 
-// A button that gives way to the passages from `start` up to `stop`, a batch at a time.
-function moreButton(fetchPassages, start, stop, earlier) {
-  if (start >= stop) return null;
-  const count = Math.min(BATCH, stop - start);
-  const first = earlier ? stop - count : start;
-  const button = make("button.quiet", earlier ? "Show earlier text" : "Show more text");
-  button.onclick = async () => {
-    button.disabled = true;
-    try {
-      const sections = (await fetchPassages(first, count)).passages.map(passageElement);
-      const article = button.parentElement;
-      const fromEnd = article.scrollHeight - article.scrollTop;
-      const parts = earlier
-        ? [moreButton(fetchPassages, start, first, true), ...sections]
-        : [...sections, moreButton(fetchPassages, first + count, stop, false)];
-      button.replaceWith(...parts.filter(Boolean));
-      if (earlier) article.scrollTop = article.scrollHeight - fromEnd;
-      article.focus({ preventScroll: true });
-    } catch (error) {
-      button.textContent = `${error.message} Try again`;
-      button.disabled = false;
-    }
-  };
-  if (!earlier) {
-    new IntersectionObserver(([seen]) => seen.isIntersecting && button.click()).observe(button);
-  }
-  return button;
+function fail(error, state) {
+  if (error.name === "AbortError") return;
+  showHeader(state.doc);
+  byId("reader-body").replaceChildren(
+    make(
+      "article",
+      failure(error, () => showReader(state)),
+    ),
+  );
 }
 
-function fill(title, facts, ...body) {
-  const closer = make("button.close", { "aria-label": "Close", onclick: close }, "×");
-  const heading = make("h2", { id: "reader-title", dir: "auto" }, title);
-  const article = make("article", { tabindex: 0 }, body);
-  dialog.replaceChildren(make("header", heading, closer, make("div.facts", facts)), article);
-  if (!dialog.open) dialog.showModal();
-  article.focus({ preventScroll: true });
-  return article;
-}
-
-export async function showReader(state) {
+export function showReader(state) {
   const signal = nextSignal();
+  const isOther = state.doc !== openId;
+  openId = state.doc;
   if (!state.doc) return dialog.close();
-  const { doc: id, q } = state;
-  const wanted = Number(state.passage) || 0;
-  const fetchPassages = (start, count) => ask("document", { id, q, start, count }, signal);
-  fill("Opening…", []);
-  try {
-    const start = Math.max(wanted - BEFORE, 0);
-    const found = await fetchPassages(start, BATCH);
-    const page = found.passages[wanted - start]?.page;
-    const article = fill(
-      titleOf(found),
-      [
-        make("span.source", sourceOf(found), page && `, from page ${page}`),
-        make("a", { href: toLike(id) }, "More like this"),
-      ],
-      moreButton(fetchPassages, 0, start, true),
-      found.passages.map(passageElement),
-      moreButton(fetchPassages, start + BATCH, found.length, false),
-    );
-    const section = article.querySelector(`[data-passage="${wanted}"]`);
-    if (found.length > 1) section?.classList.add("best");
-    if (wanted) section?.scrollIntoView();
-    const mark = section?.querySelector("mark");
-    if (mark?.getBoundingClientRect().bottom > innerHeight - 80)
-      mark.scrollIntoView({ block: "center" });
-  } catch (error) {
-    if (!signal.aborted)
-      fill(
-        id,
-        [],
-        failure(error, () => showReader(state)),
-      );
+  const query = state.find ?? state.q ?? "";
+  if (isOther) {
+    showHeader("Opening…");
+    for (const id of ["reader-body", "reader-place"]) byId(id).replaceChildren();
   }
+  showCount(-1, 0, "");
+  step = () => {};
+  if (!dialog.open) dialog.showModal();
+  byId("find").value = query;
+
+  const move = (by) => Promise.resolve(step(by)).catch((error) => fail(error, state));
+  byId("next-match").onclick = () => move(1);
+  byId("previous-match").onclick = () => move(-1);
+  byId("find").onkeydown = ({ key, shiftKey, isComposing, target }) => {
+    if (key !== "Enter" || isComposing) return;
+    if (target.value.trim() === query.trim()) return void move(shiftKey ? -1 : 1);
+    // A space stands for no query at all, where nothing would stand for the list's.
+    go(changed({ find: target.value.trim() || " ", passage: undefined }), { replace: true });
+  };
+  read(state, signal).catch((error) => fail(error, state));
 }
 
+byId("close-reader").onclick = close;
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   close();
 });
-dialog.addEventListener("mousedown", (event) => event.target === dialog && close());
+// The second click of a double one on a result lands here, and must not close what it opened.
+dialog.addEventListener("mousedown", (event) => {
+  if (event.target !== dialog) return;
+  if (event.detail > 1) event.preventDefault();
+  else close();
+});
+dialog.addEventListener("keydown", (event) => {
+  if (event.target === byId("find") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "/") byId("find").select();
+  else if (event.key === "n") byId("next-match").click();
+  else if (event.key === "N" || event.key === "p") byId("previous-match").click();
+  else return;
+  event.preventDefault();
+});

@@ -1,28 +1,56 @@
 // The page's state is its URL, so that links, reloading and Back all work alike.
 
-const KEYS = ["q", "like", "view", "rank", "top", "doc", "passage"];
+export const LISTING = ["q", "like", "filter", "view", "rank", "sort", "offset"];
+const KEYS = [...LISTING, "top", "doc", "passage", "find"];
 
+// `filter` is a list, and every other value a string or undefined.
 export function readState() {
   const given = new URLSearchParams(location.search);
-  return Object.fromEntries(KEYS.map((key) => [key, given.get(key) || undefined]));
+  const state = Object.fromEntries(KEYS.map((key) => [key, given.get(key) || undefined]));
+  return { ...state, filter: given.getAll("filter").filter(Boolean) };
 }
 
 // The address of the present state with some changes.
 export function changed(changes) {
   const state = { ...readState(), ...changes };
-  return `?${new URLSearchParams(KEYS.filter((key) => state[key]).map((key) => [key, state[key]]))}`;
+  const pairs = KEYS.flatMap((key) => [state[key]].flat().map((value) => [key, value]));
+  return `?${new URLSearchParams(pairs.filter(([, value]) => value !== undefined && value !== ""))}`;
 }
 
-export const CLOSED = { doc: undefined, passage: undefined };
-const AFRESH = { ...CLOSED, q: undefined, like: undefined, top: undefined };
+export const CLOSED = { doc: undefined, passage: undefined, find: undefined };
+export const FROM_THE_TOP = { ...CLOSED, top: undefined, offset: undefined };
 
-export const toQuery = (q) => changed({ ...AFRESH, q });
-export const toLike = (like) => changed({ ...AFRESH, like, view: undefined });
-export const toDocument = ({ id, passage }) => changed({ doc: id, passage });
+// What the server needs to know of a state, in the API's names.
+export const searchOf = ({ q, like, filter, rank, sort, top, offset }) => ({
+  ...{ q, like, rank, sort, top, offset },
+  filters: filter.join(" ") || undefined,
+});
+
+// Filters that were typed into the query. They stay when a link leads to another one.
+let typedFilters = [];
+export const noteFilters = (filters) => (typedFilters = filters);
+const keptFilters = () => [...new Set([...readState().filter, ...typedFilters])];
+
+export const toQuery = (q) => changed({ ...FROM_THE_TOP, q, like: undefined });
+export const toTerm = (q) =>
+  changed({ ...FROM_THE_TOP, q, like: undefined, filter: keptFilters() });
+export const toLike = (like) =>
+  changed({ ...FROM_THE_TOP, like, q: undefined, view: undefined, filter: keptFilters() });
+export const toFilters = (filter) => changed({ ...FROM_THE_TOP, filter });
+export const toDocument = ({ id, passage }) => changed({ ...CLOSED, doc: id, passage });
+
+// What a history entry keeps beside its URL: the scroll position, the focus, and what is unfolded.
+export const recall = () => history.state ?? {};
+export const remember = (facts) => history.replaceState({ ...recall(), ...facts }, "");
+
+const listingOf = (url) => LISTING.map((key) => url.searchParams.getAll(key)).join("\n");
 
 export function go(address, { replace = false } = {}) {
-  const same = new URL(address, location).search === location.search;
-  history[replace || same ? "replaceState" : "pushState"](null, "", address);
+  dispatchEvent(new Event("leaving"));
+  const [from, to] = [new URL(location), new URL(address, location)];
+  const same = from.search === to.search;
+  const kept = !same && listingOf(from) === listingOf(to) ? recall() : null;
+  history[replace || same ? "replaceState" : "pushState"](kept, "", address);
   dispatchEvent(new CustomEvent("state", { detail: { again: same } }));
 }
 
@@ -32,6 +60,7 @@ export function followLinks() {
     const link = event.target.closest('a[href^="?"]');
     if (!link || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
+    if (event.detail > 1) return; // The first click of a double one has done the work.
     go(link.getAttribute("href"), { replace: "replace" in link.dataset });
   });
 }

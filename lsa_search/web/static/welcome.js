@@ -5,13 +5,13 @@ import { grouped, make } from "./elements.js";
 import { toQuery } from "./state.js";
 
 const SYNTAX = [
-  ["word_noun", "One use: also _propn, _verb, _adj, _adv", "needs tags"],
   ['"two words"', "An exact phrase"],
   ["-word", "Without this word"],
   ["+word", "With this word, always"],
   ["wor*", "Any word that begins so"],
-  ["type:pdf", "A filter: also path:, date:, label:"],
+  ["type:pdf", "A filter: also path:, date:, from:, to:, title:, label:"],
 ];
+const OTHER_CLASSES = { fine: "_propn, _verb, _adj, _adv", coarse: "_verb, _adj, _adv" };
 
 const section = (heading, body) => make("section", make("h2.label", heading), body);
 
@@ -24,8 +24,10 @@ function homograph({ word, uses }) {
 export async function welcomeView(state, about, signal) {
   const { homographs, subjects } = await ask("examples", {}, signal);
   const subject = (word) => make("li", make("a", { href: toQuery(word) }, word));
-  const syntax = SYNTAX.filter(([, , needsTags]) => !needsTags || about.tags !== "none").map(
-    ([form, meaning]) => make("div", make("dt", make("code", form)), make("dd", meaning)),
+  const classes = OTHER_CLASSES[about.tags];
+  const forms = classes ? [["word_noun", `One use: also ${classes}`], ...SYNTAX] : SYNTAX;
+  const syntax = forms.map(([form, meaning]) =>
+    make("div", make("dt", make("code", form)), make("dd", meaning)),
   );
   const element = make(
     "div.welcome",

@@ -1,54 +1,51 @@
 """Lays results and their nearest terms out on a plane."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.reader.index_reader import IndexReader
+from lsa_search.index import Index
 from lsa_search.results import Hit, Results
-from lsa_search.search.ranking import POSITIVE
-from lsa_search.search.vocabulary import name_terms
 from lsa_search.space.space import Space
-from lsa_search.text.words import find_keys
 
 MAX_DOCUMENTS = 40
 TERMS = 24
 _STEPS = 60
+_NEAR = 0.05  # the least score of a term that is worth a place
+_LENGTH_POWER = 0.12  # By cosine alone the rarest words would win, which name nothing shared.
+
+Point = list[float]  # an x and a y from 0 to 1
 
 
-def map_of(hits: Results[Hit], contents: IndexReader) -> dict[str, Any]:
-    """Points with an x and a y from 0 to 1. Near ones have a high latent cosine."""
-    space, corpus, shown = contents.space(hits.space), contents.corpus, hits[:MAX_DOCUMENTS]
+class Plane(NamedTuple):
+    documents: list[tuple[Hit, Point]]
+    terms: list[tuple[str, Point]]
+
+
+def plane_of(index: Index, hits: Results[Hit]) -> Plane:
+    """The first of an `index`'s `hits`, and terms near them. Near points have a high cosine."""
+    reader, shown = index.reader, hits[:MAX_DOCUMENTS]
     if not shown:
-        return {"space": hits.space, "documents": [], "terms": []}
-    passages = [corpus.passage_offsets[corpus.row_of_id[hit.id]] + hit.passage for hit in shown]
+        return Plane([], [])
+    space, firsts = reader.space(hits.space), reader.corpus.passage_offsets
+    passages = [firsts[reader.row_of_id[hit.id]] + hit.passage for hit in shown]
     units = space.projection.vectors.units(np.array(passages))
-    rows = _nearest_terms(units, space)
+    rows = _nearest_terms(units[:TERMS], space)
     points = flatten(np.vstack([units, space.factors.terms.units(rows)])).round(4).tolist()
-    names = name_terms(space.factors.keys[rows], contents, hits.space)
-    return {
-        "space": hits.space,
-        "documents": [
-            {"id": h.id, "title": h.title, "passage": h.passage, "cosine": h.cosine, "x": x, "y": y}
-            for h, (x, y) in zip(shown, points, strict=False)
-        ],
-        "terms": [
-            {"term": name, "x": x, "y": y}
-            for name, (x, y) in zip(names, points[len(shown) :], strict=True)
-        ],
-    }
+    names = reader.vocabulary.name_terms(space.factors.keys[rows], hits.space)
+    return Plane(
+        list(zip(shown, points, strict=False)), list(zip(names, points[len(shown) :], strict=True))
+    )
 
 
 def _nearest_terms(units: np.ndarray, space: Space) -> np.ndarray:
     """Rows of V S: the passages take turns to choose the nearest term that is left."""
     terms = space.factors.terms
-    # By cosine alone the rarest words would win, which name nothing that results have in common.
-    weights = terms.lengths**0.12 * (find_keys(space.counts.keys, space.factors.keys) >= 0)
-    scores = terms.cosines(units) * weights
+    scores = np.stack([terms.cosines(unit) for unit in units]) * terms.lengths**_LENGTH_POWER
     rows = []
     for turn in range(TERMS if scores.size else 0):
         own = scores[turn % len(units)]
-        if own[row := own.argmax()] > POSITIVE:
+        if own[row := own.argmax()] > _NEAR:
             rows.append(row)
             scores[:, row] = 0
     return np.array(rows, np.int64)
