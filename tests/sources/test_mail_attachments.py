@@ -98,7 +98,7 @@ def test_a_bad_attachment_is_reported_and_the_rest_is_kept(read, tmp_path, pdf):
 
 
 def test_a_parser_that_dies_costs_only_the_attachment(pdf, monkeypatch):
-    monkeypatch.setattr("lsa_search.sources.isolation._time_limit", lambda part: 1e-5)
+    monkeypatch.setattr("lsa_search.sources.limits.PARSER_MAX_SECONDS", 1e-5)
     part = Part("", "a.eml", data=bytes(attach(letter(), "slow.pdf", pdf)))
     reader_process.stop()
     body, fault = read_part(part, ReadOptions())

@@ -10,6 +10,8 @@ _LINES_AFTER_DELIMITER = 25
 _BLOCK_START = re.compile(r"\n(?:[ \t]*+(?=\n)|(?=[-_=*~]{10}|-- \n|https?://\S*/listinfo/))")
 _RULE = re.compile(r"\s*+[-_=*~]{10}")
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"\w+")
+_LINE = re.compile(r"\n.+")
 _FILLED_LINE = re.compile(r"\S.*")
 _FOOTER_LINES = 12
 # These are looked for in lower case, with single spaces.
@@ -77,10 +79,11 @@ def _closing_start(text: str, name: str) -> int:
     """Where "Kind regards" or the sender's name begins some last lines that are no sentences."""
     earliest = max(0, len(text) - _CHARACTERS_AFTER_CLOSING)
     closings = [found.span() for found in _CLOSING.finditer(text, earliest)]
-    if " " in name and (at := text.find(name, earliest)) >= 0:
-        line_start = text.rfind("\n", 0, at)
-        if not _LETTER.search(text, line_start, at):
-            closings.append((line_start, at))
+    if (names := _WORD.findall(name)) and "@" not in name and names[0] in text[earliest:]:
+        for line in _LINE.finditer(text, earliest):
+            words = _WORD.findall(line[0])
+            if words[:1] == names[:1] and (len(words) == 1 or names[-1] in words[1:]):
+                closings.append((line.start(), line.start()))
     for start, end in sorted(closings):
         below = text[end:]
         is_short = 0 < _count_lines(below) <= _LINES_AFTER_CLOSING
