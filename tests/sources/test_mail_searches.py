@@ -6,7 +6,7 @@ ORIGINAL = "The marquee arrives at nine, so please clear the lawn. Lunch is soup
 
 
 def test_a_mailbox_is_searched_as_its_reader_sees_it(cli, write_files):
-    reply = "Fine.\n\n> The marquee arrives at nine\n> and the quokka at ten"
+    reply = "Which soup?\n\n> The marquee arrives at nine\n> and the quokka at ten"
     mails = [
         mail("Saturday", ORIGINAL, {"Message-ID": "<1@example.org>"}),
         mail("Re: Saturday", reply, {"In-Reply-To": "<1@example.org>"}),
@@ -21,6 +21,7 @@ def test_a_mailbox_is_searched_as_its_reader_sees_it(cli, write_files):
     (first,) = matches("marquee")
     assert (first["title"], first["author"], first["date"]) == ("Saturday", SENDER, "2024-03-05")
     assert first["snippet"] == ORIGINAL
-    assert [hit["title"] for hit in first["thread"]] == ["Re: Saturday"]
+    (thread,) = matches("soup")
+    assert {hit["title"] for hit in (thread, *thread["thread"])} == {"Saturday", "Re: Saturday"}
     assert [hit["title"] for hit in matches("quokka")] == ["Re: Saturday"]
     assert [hit["title"] for hit in matches("dehumidifier from:owner")] == ["lease.md in “Papers”"]
