@@ -21,14 +21,15 @@ WORDS = """
 ENDINGS, TAGS, STOP = ("", "", "s", "ed"), ("NN", "NNP", "VB", "VBZ"), {"the", "of"}
 # For a short query and for a long one, as docs/ranking.md gives them.
 SHARES = {
-    "terms": (0.28, 0.40),
+    "terms": (0.25, 0.40),
+    "coverage": (0.08, 0.03),
     "titles": (0.09, 0.05),
-    "closeness": (0.04, 0.08),
-    "spelling": (0.13, 0.09),
-    "order": (0.25, 0.11),
-    "heading": (0.10, 0.12),
+    "closeness": (0.03, 0.07),
+    "spelling": (0.12, 0.09),
+    "order": (0.23, 0.10),
+    "heading": (0.10, 0.11),
     "latent": (0.04, 0.06),
-    "english": (0.07, 0.09),
+    "english": (0.06, 0.09),
 }
 
 
@@ -104,7 +105,9 @@ class Oracle:
     def __init__(self, documents, factors, weighting="log-entropy", tagged=False, sizes=None):
         self.tagged, self.passages, self.owners = tagged, [], []
         for row, document in enumerate(documents):
-            title, text = ("", document) if isinstance(document, str) else (document.title, document.text)
+            title, text = (
+                ("", document) if isinstance(document, str) else (document.title, document.text)
+            )
             tokens = read(title, tagged, in_title=True) + read(text, tagged)
             edges = [0, *accumulate(sizes[row] if sizes else [len(tokens)])]
             self.passages += [tokens[start:end] for start, end in pairwise(edges)]
@@ -125,7 +128,9 @@ class Oracle:
         self.scales = 1 / np.sqrt(squares + squares.mean())
         stems = [{t.stem for t in tokens} - STOP for tokens in self.passages]
         frequencies = Counter(stem for each in stems for stem in each)
-        sums = [sum(self.idf(frequencies[s]) * english(s) for s in each) + english("") for each in stems]
+        sums = [
+            sum(self.idf(frequencies[s]) * english(s) for s in each) + english("") for each in stems
+        ]
         self.english = unit(np.array(sums))
 
     def count(self, tokens):
@@ -172,17 +177,25 @@ class Oracle:
         counts = np.array([self.counts @ self.terms_of(word) for word in sought])
         titled = np.array([self.titles @ self.terms_of(word) > 0 for word in sought])
         extras = np.array(
-            [[sum(t.in_title and t.stem == w.stem and not w.tag for t in p) for p in self.above] for w in sought]
+            [
+                [sum(t.in_title and t.stem == w.stem and not w.tag for t in p) for p in self.above]
+                for w in sought
+            ]
         )
         self.frequencies = np.maximum((counts > 0).sum(axis=1), (extras > 0).sum(axis=1))
         bursts = np.maximum(counts.sum(axis=1) / np.maximum(self.frequencies, 1), 1) ** 0.3
         rarities = self.idf(self.frequencies) * bursts * (self.frequencies > 0)
         weights = unit(rarities * list(sought.values()))
         blocks["terms"] = weights @ (saturated(counts) + 0.6 * saturated(extras)) * self.scales
-        blocks["titles"] = weights @ titled / np.sqrt(np.maximum((saturated(self.titles) ** 2).sum(axis=1), 1))
+        blocks["coverage"] = weights**2 @ (counts > 0)
+        blocks["titles"] = (
+            weights @ titled / np.sqrt(np.maximum((saturated(self.titles) ** 2).sum(axis=1), 1))
+        )
         weight_of, typed = dict(zip(sought, weights, strict=True)), read(query, self.tagged)
         each = np.array([self.token_blocks(n, weight_of, typed) for n in range(len(self.passages))])
-        return blocks | dict(zip(("closeness", "spelling", "order", "heading"), each.T, strict=True))
+        return blocks | dict(
+            zip(("closeness", "spelling", "order", "heading"), each.T, strict=True)
+        )
 
     def token_blocks(self, number, weight_of, typed):
         tokens, stream = self.passages[number], [t for p in self.passages for t in p]
@@ -198,8 +211,14 @@ class Oracle:
         def as_typed(at, word):
             place, asked, found = typed.index(word), 0, 0
             for step in (-1, 1):
-                wanted = [typed[place + n].stem for n in (step, 2 * step) if 0 <= place + n < len(typed)]
-                there = [stream[start + at + n].stem for n in (step, 2 * step) if 0 <= start + at + n < len(stream)]
+                wanted = [
+                    typed[place + n].stem for n in (step, 2 * step) if 0 <= place + n < len(typed)
+                ]
+                there = [
+                    stream[start + at + n].stem
+                    for n in (step, 2 * step)
+                    if 0 <= start + at + n < len(stream)
+                ]
                 asked += len(wanted)
                 found += len(commonprefix([wanted, there]))
             return (likeness(at, word) + found) / (1 + asked)
@@ -220,7 +239,7 @@ class Oracle:
             return {"latent": self.latent @ self.project(query)}
         blocks, sought = self.word_blocks(query), self.sought(query)
         if rank == "keyword":
-            return {"terms": 0.9 * blocks["terms"], "titles": 0.1 * blocks["titles"]}
+            return {"terms": 0.75 * blocks["terms"], "titles": 0.25 * blocks["titles"]}
         shares = {name: np.interp(len(sought), (2, 6), pair) for name, pair in SHARES.items()}
         parts = {name: shares[name] * cosines for name, cosines in blocks.items()}
         each = zip(sought.items(), self.frequencies, strict=True)
@@ -231,8 +250,8 @@ class Oracle:
             cosines = {name: getattr(self, name) @ vector for name, vector in vectors.items()}
             return parts | {name: shares[name] * c.clip(0) for name, c in cosines.items()}
 
-        keyword = parts["terms"] + parts["titles"]
-        pool = np.argsort(-keyword, kind="stable")[: min(60, (keyword > 0).sum())]
+        keyword = parts["terms"] + parts["coverage"] + parts["titles"]
+        pool = np.argsort(-keyword, kind="stable")[: min(40, (keyword > 0).sum())]
         first = sum(with_vectors().values())
         best = pool[np.argsort(-first[pool], kind="stable")[:10]]
         pulls = first[best] ** 4 / np.arange(1, len(best) + 1)

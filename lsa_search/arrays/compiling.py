@@ -48,7 +48,7 @@ class Compilable(Generic[P, T]):
         self._seconds = 0.0
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> T:
-        if self.compiled and PATIENCE < math.inf:
+        if self.compiled and math.inf > PATIENCE:
             return self.compiled(*arguments, **keywords)
         if self._seconds > PATIENCE:
             return self.compile(*arguments, **keywords)

@@ -15,23 +15,27 @@ _BLOCK = 64  # values that one vectorised comparison can rule out
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
 
 
-def _add_products(sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any) -> None:
+def _add_products(
+    sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any, bonus: Any
+) -> None:
     if len(places) != len(rows) or len(sums) != len(factors):
         raise IndexError
     size, last = np.uint32(len(sums)), np.uint32(len(table) - 1)
+    times, plus = np.float32(weight), np.float32(bonus)
     for entry in range(len(places)):
         place = np.uint32(places[entry])
         if place >= size:
             raise IndexError
-        sums[place] += (
-            np.float32(weight) * factors[place] * table[min(np.uint32(rows[entry]), last)]
-        )
+        sums[place] += times * factors[place] * table[min(np.uint32(rows[entry]), last)] + plus
 
 
 @compiled_as(_add_products)
-def add_products(sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any) -> None:
-    """At distinct places, add weight * factors[places] * table[rows]. Rows are clipped."""
-    sums[places] += np.float32(weight) * factors[places] * table.take(rows, mode="clip")
+def add_products(
+    sums: Any, places: Any, factors: Any, table: Any, rows: Any, weight: Any, bonus: Any
+) -> None:
+    """At distinct places, add weight * factors[places] * table[rows] + bonus. Rows are clipped."""
+    products = np.float32(weight) * factors[places] * table.take(rows, mode="clip")
+    sums[places] += products + np.float32(bonus)
 
 
 def _count_in(sums: Any, places: Any, counts: Any) -> None:
@@ -150,6 +154,7 @@ def marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> A
 def _highest(values: Any, count: int, above: Any) -> Any:
     # A heap of the best so far, the worst on top. Positive floats compare as their bits do, so a
     # value and its place fit in one integer.
+    count = min(count, len(values))
     heap, floor, low_bits = np.zeros(max(count, 1), np.int64), np.float32(above), 0xFFFFFFFF
     bits = np.empty(1, np.int32)
     as_float = bits.view(np.float32)
@@ -185,7 +190,10 @@ def _highest(values: Any, count: int, above: Any) -> Any:
 
 @compiled_as(_highest)
 def highest(values: Any, count: int, above: Any) -> Any:
-    """The places of the `count` highest values above `above` >= 0: highest, then earliest, first."""
+    """The places of the `count` highest values, highest first, and earliest first among equals.
+
+    Only those above `above`, which is 0 or more, count.
+    """
     places = np.flatnonzero(values > np.float32(above))
     found = values[places].astype(np.float32)
     if 0 < 2 * count < len(places):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
-from lsa_search.search import scoring
 from lsa_search.search.ranking import Answer, answer
 from lsa_search.search.search import Search
+from lsa_search.search.top import top_passages
 
 _AT_ONCE = 32  # queries that a thread takes
 _THREADS_PAY = 20_000  # passages. In a smaller index, a query is mostly Python's work.
@@ -22,9 +22,7 @@ def answer_many(searches: Iterable[Search], top: int, everything: bool) -> Itera
     searches, threads, pending = iter(searches), os.cpu_count() or 1, []
     with ThreadPoolExecutor(threads) as pool:
         while some := list(islice(searches, _AT_ONCE)):
-            if pending or (
-                scoring.top_passages.compiled and some[0].reader.passage_count >= _THREADS_PAY
-            ):
+            if pending or (top_passages.compiled and some[0].reader.passage_count >= _THREADS_PAY):
                 pending.append(pool.submit(work, some))
             else:
                 yield from work(some)

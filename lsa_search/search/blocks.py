@@ -25,27 +25,29 @@ T = TypeVar("T")
 # A short query is often a name, so it matters more how it is spelled and in which order.
 LONG_SHARES = scoring.Shares(
     terms=0.40,
+    coverage=0.03,
     titles=0.05,
-    closeness=0.08,
+    closeness=0.07,
     spelling=0.09,
-    order=0.11,
-    heading=0.12,
+    order=0.10,
+    heading=0.11,
     latent=0.06,
     english=0.09,
 )
 SHORT_SHARES = scoring.Shares(
-    terms=0.28,
+    terms=0.25,
+    coverage=0.08,
     titles=0.09,
-    closeness=0.04,
-    spelling=0.13,
-    order=0.25,
+    closeness=0.03,
+    spelling=0.12,
+    order=0.23,
     heading=0.10,
     latent=0.04,
-    english=0.07,
+    english=0.06,
 )
 SHORT_QUERY, LONG_QUERY = 2, 6  # words. Between these, the shares go from one set to the other.
 _PLAIN_SHARES = {
-    "keyword": scoring.Shares(terms=0.9, titles=0.1),
+    "keyword": scoring.Shares(terms=0.75, titles=0.25),
     "latent": scoring.Shares(latent=1.0),
 }
 
@@ -75,8 +77,11 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
     opens_document[corpus.passage_offsets[:-1]] = True
     title_scales = np.where(opens_document, np.float32(1), np.float32(SECTION))
     title_scales /= np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
-    discounts = np.where(corpus.passages.minor, np.float32(scoring.MINOR), np.float32(1))
-    of_passages = space.projection.totals, scales * discounts, title_scales * discounts
+    minor = corpus.passages.minor
+    discounts = np.where(
+        minor if minor.any() else minor[:0], np.float32(scoring.MINOR), np.float32(1)
+    )
+    of_passages = space.projection.totals, scales, title_scales
     lexicon, tag_set = corpus.lexicon, reader.settings.spaces[name]
     factors, english, words = space.factors, reader.english, load_english()
     return scoring.Scored(

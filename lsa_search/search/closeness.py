@@ -90,6 +90,8 @@ def token_cosines(
     The spelling block has yet to be divided by each passage's length.
     """
     cosines = np.zeros((len(passages), 4), np.float32)
+    if not len(marks):
+        return cosines
     starts, stops = np.empty(len(passages), np.int64), np.empty(len(passages), np.int64)
     for number, passage in enumerate(passages):
         starts[number], stops[number] = text.offsets[passage], text.offsets[passage + 1]

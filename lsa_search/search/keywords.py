@@ -122,38 +122,46 @@ def find_words(keywords: Keywords, words: Words) -> Found:
 
 @kernel
 def keyword_scores(
-    keywords: Keywords, found: Found, terms_share: float, titles_share: float, skipped: np.ndarray
+    keywords: Keywords, found: Found, shares: tuple[float, float, float], skipped: np.ndarray
 ) -> np.ndarray:
-    """What the terms and titles blocks add to every passage's cosine.
+    """What the terms, coverage and titles blocks, with these shares, add to every passage's cosine.
 
     The body's postings of the words in the mask `skipped` are left out.
     """
+    terms, coverage, titles = shares
     scores, scales = np.zeros(len(keywords.scales), np.float32), keywords.scales
-    for word in range(len(skipped)):
-        weight = found.weights[word] * terms_share
+    for word, weight in enumerate(found.weights):
+        passages, counts = found.body[word]
         if not skipped[word]:
-            add_products(scores, found.body[word][0], scales, IMPACTS, found.body[word][1], weight)
+            add_products(
+                scores, passages, scales, IMPACTS, counts, terms * weight, coverage * weight**2
+            )
         passages, counts = found.extras[word]
-        add_products(scores, passages, scales, IMPACTS, counts, weight * EXTRA)
+        add_products(scores, passages, scales, IMPACTS, counts, terms * weight * EXTRA, 0.0)
         passages, counts = found.titles[word]
-        weight = found.weights[word] * titles_share
-        add_products(scores, passages, keywords.title_scales, _PRESENCE, counts, weight)
+        add_products(
+            scores, passages, keywords.title_scales, _PRESENCE, counts, titles * weight, 0.0
+        )
     return scores
 
 
 @kernel
 def skipped_scores(
-    scales: np.ndarray, found: Found, terms_share: float, skipped: np.ndarray, passages: np.ndarray
+    scales: np.ndarray,
+    found: Found,
+    shares: tuple[float, float, float],
+    skipped: np.ndarray,
+    passages: np.ndarray,
 ) -> np.ndarray:
     """What `keyword_scores` left out, for just these passages."""
+    terms, coverage, _ = shares
     scores = np.zeros(len(passages), np.float32)
-    for word in range(len(skipped)):
+    for word, weight in enumerate(found.weights):
         holders, counts = found.body[word]
         for number in range(len(passages) if skipped[word] else 0):
-            entry = place_of(holders, passages[number])
-            if entry < len(holders) and holders[entry] == passages[number]:
+            passage = passages[number]
+            entry = place_of(holders, passage)
+            if entry < len(holders) and holders[entry] == passage:
                 impact = IMPACTS[min(int(counts[entry]), len(IMPACTS) - 1)]
-                scores[number] += (
-                    found.weights[word] * terms_share * impact * scales[passages[number]]
-                )
+                scores[number] += terms * weight * impact * scales[passage] + coverage * weight**2
     return scores

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from lsa_search.arrays.primitives import highest
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading
 from lsa_search.search import scoring
 from lsa_search.search.search import Search
-from lsa_search.search.selection import best_in_groups
+from lsa_search.search.top import FEW_MATCHES, NEIGHBOURS, top_passages
 from lsa_search.settings import Order
 from lsa_search.space.counts import IMPACTS
 
@@ -91,9 +92,11 @@ class Answer:
             return documents
         documents = search.matching.copy()
         documents[owners[self.passages]] = True
-        if search.rank == "hybrid" and 0 < np.count_nonzero(documents) < scoring.POOL:
+        if search.rank == "hybrid" and 0 < np.count_nonzero(documents) < FEW_MATCHES:
             # Related ones are not looked for while matches fill the page.
-            documents[owners[_by_cosine(search, scoring.POOL, self.everything).passages]] = True
+            documents[
+                owners[_by_cosine(search, FEW_MATCHES + NEIGHBOURS, self.everything).passages]
+            ] = True
         return documents
 
     @property
@@ -130,16 +133,24 @@ def _by_cosine(search: Search, wanted: int, everything: bool) -> Answer:
         cosines = _latent_cosines(search, latent)
     elif search.sought.words:
         allowed = _EVERY_PASSAGE if search.documents is None else _allowed(search)
-        ranked = scoring.top_passages(
-            search.index, search.asked, allowed, groups, wanted, everything
-        )
+        ranked = top_passages(search.index, search.asked, allowed, groups, wanted, everything)
         return Answer(search, everything, *ranked)
     elif len(search.marked):
         cosines = _phrase_cosines(search) * _allowed(search)
     else:
         return Answer(search, everything, _NO_PASSAGES, _NO_VECTOR, latent, _NO_VECTOR)
-    best = best_in_groups(cosines, groups, wanted, 1, 0, LATENT_FLOOR)
+    best = _best_of_groups(cosines, groups, wanted)
     return Answer(search, everything, best, np.minimum(cosines[best], 1), latent, _NO_VECTOR)
+
+
+def _best_of_groups(cosines: np.ndarray, groups: np.ndarray, wanted: int) -> np.ndarray:
+    depth = 2 * wanted
+    while True:
+        best = highest(cosines, depth, LATENT_FLOOR)
+        firsts = first_of_each_group(groups[best])
+        if len(firsts) >= wanted or len(best) < depth:
+            return best[firsts]
+        depth *= 4
 
 
 def _allowed(search: Search) -> np.ndarray:

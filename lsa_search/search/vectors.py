@@ -72,7 +72,7 @@ def feed_back(
     passages: np.ndarray,
     cosines: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Rocchio's feedback: the best passages pull both vectors toward them, the first the hardest."""
+    """Rocchio's feedback: the best passages pull both vectors toward them, the first hardest."""
     best = highest(cosines, FEEDBACK_PASSAGES, 0.0)
     pulls, total = np.empty(len(best), np.float64), 0.0
     for rank, number in enumerate(best):
@@ -104,22 +104,20 @@ def vector_cosines(
 
 @kernel
 def english_neighbours(
-    english: English, vector: np.ndarray, allowed: np.ndarray, known: np.ndarray, count: int
+    english: English, vector: np.ndarray, allowed: np.ndarray, count: int
 ) -> np.ndarray:
-    """The passages, other than `known`, that lie nearest to a vector. Signs narrow the search."""
+    """The passages that lie nearest to a vector. Signs narrow the search."""
     bits = np.zeros(len(english.signs), np.uint64)
     for dimension in range(len(vector)):
         bits[dimension // 64] |= np.uint64(vector[dimension] > 0) << np.uint64(dimension % 64)
     agreement = equal_bits(english.signs, bits)
     if len(allowed):
         agreement *= allowed
-    for passage in known:
-        agreement[passage] = 0
-    near = highest(agreement, min(SIGN_CANDIDATES * count, len(agreement)), 0.0)
+    near = highest(agreement, SIGN_CANDIDATES * count, 0.0)
     cosines = row_products(english.passages, near, vector)
     for number, passage in enumerate(near):
         cosines[number] *= english.scales[passage]
-    return near[highest(cosines, min(count, len(near)), 0.0)]
+    return near[highest(cosines, count, 0.0)]
 
 
 @kernel

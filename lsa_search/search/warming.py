@@ -6,6 +6,7 @@ from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search import scoring
 from lsa_search.search.search import Search
 from lsa_search.search.syntax import Query, Word
+from lsa_search.search.top import top_passages
 
 
 def warm_up(reader: IndexReader) -> None:
@@ -14,6 +15,6 @@ def warm_up(reader: IndexReader) -> None:
     for space in reader.spaces:
         search = Search(reader, Query("word", [Word("word")]), space)
         index, asked = search.index, search.asked
-        scoring.top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
+        top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
         scoring.word_weights.compile(index.keywords, asked.words)
         scoring.score_passages.compile(index, asked, np.zeros(0, np.int64), nothing, nothing)

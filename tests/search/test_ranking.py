@@ -3,6 +3,7 @@ import pytest
 from oracle import WORDS, Oracle, random_documents, random_texts
 
 from lsa_search import Document, Index
+from lsa_search.search import top
 from lsa_search.space import fitting
 
 TEXTS = random_texts(0)
@@ -58,9 +59,9 @@ def test_the_ranking_equals_a_full_scan(titled, space, rank, kernels):
     index, oracles = titled
     for query in mixed_queries():
         expected = oracles[space].cosines(query, rank)
-        for top in (1, 5, 30, 1000):
-            (hits,) = index.search_many([query], top=top, rank=rank, space=space, everything=True)
-            assert_ranks_like(hits, expected, top, ROUNDING)
+        for count in (1, 5, 30, 1000):
+            (hits,) = index.search_many([query], top=count, rank=rank, space=space, everything=True)
+            assert_ranks_like(hits, expected, count, ROUNDING)
 
 
 @pytest.mark.parametrize("space", ["untagged", "tagged"])
@@ -73,7 +74,8 @@ def test_explain_gives_each_blocks_part(titled, space, kernels):
             expected = {f"({name})": part[passage] for name, part in parts.items()}
             found = hit.explain()
             words = sum(part for name, part in found.items() if not name.startswith("("))
-            assert words == pytest.approx(expected.pop("(terms)") + expected.pop("(titles)"), abs=1e-5)
+            of_words = sum(expected.pop(f"({name})") for name in ("terms", "coverage", "titles"))
+            assert words == pytest.approx(of_words, abs=1e-5)
             found = {name: found.get(name, 0) for name in expected}
             assert found == pytest.approx(expected, abs=ROUNDING)
 
@@ -94,13 +96,17 @@ def test_the_other_weightings(weighting):
         assert_ranks_like(index.search(query, rank="latent"), oracle.cosines(query, "latent"), 20)
 
 
-def test_fewer_results_are_the_first_of_more():
+def test_a_large_index_lists_nearly_what_a_full_scan_would(monkeypatch):
     texts = random_texts(1, documents=1500)
-    index = Index.from_texts(texts, factors=20, tags="none")
-    for query in ["w1", "w7 w9", "w250", *texts[:20]]:
-        everything = [hit.id for hit in index.search(query, top=1500)]
-        for top in (1, 10, 50):
-            assert [hit.id for hit in index.search(query, top=top)] == everything[:top]
+    index, asked = Index.from_texts(texts, factors=20, tags="none"), ["w1", "w7 w9", *texts[:8]]
+    pruned = [index.search(query).ranking() for query in asked]
+    monkeypatch.setattr(top, "SMALL_INDEX", 1500)
+    full = [index.search(query).ranking() for query in asked]
+    assert sum(len(a.keys() & b.keys()) for a, b in zip(pruned, full, strict=True)) >= 0.99 * 200
+    assert all(
+        list(index.search(q, top=5).ranking()) == list(b)[:5]
+        for q, b in zip(asked, full, strict=True)
+    )
 
 
 def test_terms_compare_as_rows_of_v_s(index):
@@ -180,7 +186,7 @@ def test_the_document_that_the_query_names_comes_first():
     texts = {"Otter": TEXTS[0] + " otter", "Otter Bay": "otter, otter bay", "Bay": "otter"}
     index = Index.build(Document(title, text, title) for title, text in texts.items())
     for query, expected in (("otters", "Otter"), ("the bay of otter", "Otter Bay"), ("bay", "Bay")):
-        hit = index.search(query, rank="keyword")[0]
+        hit = index.search(query)[0]
         assert (hit.id, hit.cosine) == (expected, pytest.approx(sum(hit.explain().values())))
 
 

@@ -1,0 +1,188 @@
+"""Finds the best passages without scoring them all. A pure function of arrays, like scoring.
+
+Passages are taken in growing batches, in the order of their keyword scores. Their vectors are
+cheap to compare, but their tokens are not, so those are read only where the passage could reach
+the results. The search ends with the first batch that adds no result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_search.arrays.compiling import Compilable, kernel
+from lsa_search.arrays.primitives import highest
+from lsa_search.search.scoring import (
+    Asked,
+    Matches,
+    Scored,
+    find_matches,
+    vector_parts,
+    word_cosines,
+)
+from lsa_search.search.vectors import (
+    english_neighbours,
+    english_vector,
+    feed_back,
+    latent_vector,
+    vector_cosines,
+)
+
+FIRST_BATCH, GROWTH = 40, 3  # Feedback comes from the first batch.
+ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual one
+SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
+NEIGHBOURS = 40  # passages that the general-English block may add
+# A passage without a query word is listed if fewer than FEW_MATCHES have one, and it is this near
+# in both vector blocks, or in the general-English one alone.
+FEW_MATCHES = 60
+RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.5, 0.3, 0.55
+
+
+class Leaders(NamedTuple):
+    """The best passage of each group so far, best first."""
+
+    passages: np.ndarray
+    cosines: np.ndarray
+    gains: np.ndarray  # the parts of a cosine that come from words, over the keyword score
+
+
+@Compilable
+def top_passages(
+    index: Scored,
+    asked: Asked,
+    allowed: np.ndarray,
+    groups: np.ndarray,
+    wanted: int,
+    everything: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The best passage of each of the `wanted` best groups or more, with its cosine, best first.
+
+    Also the query's latent and general-English vectors after feedback. `allowed` is a mask of
+    passages, or empty for all. With `everything`, weakly related passages are listed too.
+    """
+    wanted = max(wanted, ALWAYS_SOUGHT)
+    skip_common = len(groups) > SMALL_INDEX
+    while True:
+        matches = find_matches(index, asked, allowed, skip_common)
+        leaders, own, vectors, count = _rank_matches(index, asked, matches, groups, wanted)
+        if len(leaders.passages) >= wanted or not matches.skipped.any():
+            break
+        skip_common = False  # The other words did not fill the list.
+    reach = asked.shares.latent + asked.shares.english
+    if count and reach and _last_cosine(leaders, wanted) < reach:
+        others = english_neighbours(
+            index.english,
+            vectors[1],
+            allowed,
+            max(NEIGHBOURS, wanted) if everything else NEIGHBOURS,
+        )
+        # Feedback draws in whatever is like the first match, so the query itself is the judge.
+        latent, english = vector_cosines(index.latent, index.english, (vectors[0], own), others)
+        of_vectors, kept = vector_parts(index, asked.shares, vectors, others), 0
+        for number, passage in enumerate(others):
+            near = latent[number] >= RELATED_LATENT and english[number] >= RELATED_ENGLISH
+            related = count < FEW_MATCHES and (near or english[number] >= RELATED_ALONE)
+            others[kept], of_vectors[kept] = passage, of_vectors[number]
+            kept += everything or related or matches.scores[passage] > 0
+        of_words = word_cosines(index, asked, matches, others[:kept])
+        leaders = _join(leaders, others[:kept], of_words, of_vectors, matches.scores, groups)
+    return leaders.passages, leaders.cosines, vectors[0], vectors[1]
+
+
+@kernel
+def _rank_matches(
+    index: Scored, asked: Asked, matches: Matches, groups: np.ndarray, wanted: int
+) -> tuple[Leaders, np.ndarray, tuple[np.ndarray, np.ndarray], int]:
+    """The leaders among the passages with a query word, and what was worked out on the way.
+
+    That is the query's own general-English vector, both vectors after feedback, and how many
+    passages were looked at.
+    """
+    shares, scores, nothing = asked.shares, matches.scores, np.zeros(0, np.float32)
+    depth = FIRST_BATCH
+    ordered = highest(scores, depth, 0.0)
+    of_words = word_cosines(index, asked, matches, ordered)
+    own = vectors = nothing, nothing
+    if shares.latent > 0 and len(ordered):
+        own = (
+            latent_vector(index.latent, asked.words, asked.away),
+            english_vector(index.english, asked.words, matches.found.document_frequencies),
+        )
+        cosines = of_words + vector_parts(index, shares, own, ordered)
+        vectors = feed_back(index.latent, index.english, own, asked.away, ordered, cosines)
+    of_vectors = vector_parts(index, shares, vectors, ordered)
+    leaders = _join(
+        Leaders(ordered[:0], nothing, nothing), ordered, of_words, of_vectors, scores, groups
+    )
+
+    exhaustive = len(groups) <= SMALL_INDEX
+    while len(ordered) == depth:
+        last = 0.0 if exhaustive else _last_cosine(leaders, wanted)
+        gain = leaders.gains[:wanted].max()
+        if scores[ordered[-1]] * gain + shares.latent + shares.english < last:
+            break
+        ordered = highest(scores, depth * GROWTH, 0.0)
+        batch, depth = ordered[depth:], depth * GROWTH
+        of_vectors, kept = vector_parts(index, shares, vectors, batch), 0
+        to_beat = _cosines_of_groups(leaders, groups, batch)
+        for number, passage in enumerate(batch):
+            hope = scores[passage] * gain + of_vectors[number]
+            batch[kept], of_vectors[kept] = passage, of_vectors[number]
+            kept += exhaustive or hope >= max(last, to_beat[number])
+        before = leaders.cosines[:wanted].sum()
+        of_words = word_cosines(index, asked, matches, batch[:kept])
+        leaders = _join(leaders, batch[:kept], of_words, of_vectors, scores, groups)
+        if last and leaders.cosines[:wanted].sum() == before:
+            break
+    return leaders, own[1], vectors, len(ordered)
+
+
+@kernel
+def _last_cosine(leaders: Leaders, wanted: int) -> float:
+    """What a passage has to beat to be among the results."""
+    return leaders.cosines[wanted - 1] if len(leaders.cosines) >= wanted else 0.0
+
+
+@kernel
+def _cosines_of_groups(leaders: Leaders, groups: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """For each of some passages, the cosine of its group's leader, or 0."""
+    of_group, cosines = np.empty(len(groups), np.float32), np.empty(len(passages), np.float32)
+    for passage in passages:
+        of_group[groups[passage]] = 0
+    for number, passage in enumerate(leaders.passages):
+        of_group[groups[passage]] = leaders.cosines[number]
+    for number, passage in enumerate(passages):
+        cosines[number] = of_group[groups[passage]]
+    return cosines
+
+
+@kernel
+def _join(
+    leaders: Leaders,
+    passages: np.ndarray,
+    of_words: np.ndarray,
+    of_vectors: np.ndarray,
+    scores: np.ndarray,
+    groups: np.ndarray,
+) -> Leaders:
+    """The leaders once some more passages, with these two parts of their cosines, are scored."""
+    old, size = len(leaders.passages), len(leaders.passages) + len(passages)
+    both = Leaders(np.empty(size, np.int64), np.empty(size, np.float32), np.ones(size, np.float32))
+    taken = np.empty(len(groups), np.bool_)
+    for row in range(size):
+        if row < old:
+            both.passages[row], both.cosines[row] = leaders.passages[row], leaders.cosines[row]
+            both.gains[row] = leaders.gains[row]
+        else:
+            both.passages[row] = passages[row - old]
+            both.cosines[row] = min(of_words[row - old] + of_vectors[row - old], 1)
+            if scores[both.passages[row]] > 0:
+                both.gains[row] = of_words[row - old] / scores[both.passages[row]]
+        taken[groups[both.passages[row]]] = False
+    order, kept = highest(both.cosines, size, 0.0), 0
+    for row in order:
+        group = groups[both.passages[row]]
+        order[kept] = row
+        kept += not taken[group]
+        taken[group] = True
+    order = order[:kept]
+    return Leaders(both.passages[order], both.cosines[order], both.gains[order])
