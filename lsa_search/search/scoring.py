@@ -58,6 +58,7 @@ class Asked(NamedTuple):
     typed: Typed
     away: np.ndarray  # (directions, factors) float32, orthonormal: those of the excluded words
     shares: Shares
+    tagged: bool
 
 
 class Matches(NamedTuple):

@@ -43,7 +43,11 @@ class Search:
         self.sought = seek(tokens, reader, self.space)
         away = excluded_directions(excluded, reader, self.space)
         self.asked = Asked(
-            self.sought.arrays, self.sought.typed, away, shares_of(rank, len(self.sought.words))
+            self.sought.arrays,
+            self.sought.typed,
+            away,
+            shares_of(rank, len(self.sought.words)),
+            self.space == "tagged",
         )
         self.documents: np.ndarray | None = None
         self.marked, self.empty, self._open_ended = _NO_TOKENS, list[Clause](), True
@@ -123,7 +127,7 @@ class Search:
 
     def _passages_with_words(self, extras: bool) -> np.ndarray:
         mask = np.zeros(self.reader.passage_count, bool)
-        for word in range(len(self.sought.words)):
+        for word in range(len(self.sought.words)), self.space == "tagged":
             mask[holders(self.sought, word, self.reader, self.space, extras=extras)] = True
         mask[self.marked_passages] = True
         return mask

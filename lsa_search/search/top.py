@@ -32,9 +32,9 @@ ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual 
 SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
 NEIGHBOURS = 40  # passages that the general-English block may add
 # A passage without a query word is listed if fewer than FEW_MATCHES have one, and it is this near
-# in both vector blocks, or in the general-English one alone.
+# in both blocks of vectors; or in general English alone, before feedback. That knows no tags.
 FEW_MATCHES = 60
-RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.5, 0.3, 0.55
+RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.5, 0.45, 0.55
 
 
 class Leaders(NamedTuple):
@@ -69,20 +69,16 @@ def top_passages(
         skip_common = False  # The other words did not fill the list.
     reach = asked.shares.latent + asked.shares.english
     if count and reach and _last_cosine(leaders, wanted) < reach:
-        others = english_neighbours(
-            index.english,
-            vectors[1],
-            allowed,
-            max(NEIGHBOURS, wanted) if everything else NEIGHBOURS,
-        )
-        # Feedback draws in whatever is like the first match, so the query itself is the judge.
-        latent, english = vector_cosines(index.latent, index.english, (vectors[0], own), others)
+        depth = max(NEIGHBOURS, GROWTH * wanted) if everything else NEIGHBOURS
+        others = english_neighbours(index.english, vectors[1], allowed, depth)
+        latent, english = vector_cosines(index.latent, index.english, vectors, others)
+        _, alone = vector_cosines(index.latent, index.english, (vectors[0], own), others)
         of_vectors, kept = vector_parts(index, asked.shares, vectors, others), 0
         for number, passage in enumerate(others):
             near = latent[number] >= RELATED_LATENT and english[number] >= RELATED_ENGLISH
-            related = count < FEW_MATCHES and (near or english[number] >= RELATED_ALONE)
+            near = near or (alone[number] >= RELATED_ALONE and not asked.tagged)
             others[kept], of_vectors[kept] = passage, of_vectors[number]
-            kept += everything or related or matches.scores[passage] > 0
+            kept += everything or matches.scores[passage] > 0 or (near and count < FEW_MATCHES)
         of_words = word_cosines(index, asked, matches, others[:kept])
         leaders = _join(leaders, others[:kept], of_words, of_vectors, matches.scores, groups)
     return leaders.passages, leaders.cosines, vectors[0], vectors[1]
