@@ -1,14 +1,17 @@
 """The web API's latency, and whether any request fails while the index is updated.
 
-python benchmarks/web.py CORPUS.jsonl [--index FOLDER] [--seconds 30]
+python benchmarks/web.py CORPUS.jsonl [--seconds 30]
+python benchmarks/web.py --index FOLDER
 
-The corpus is indexed in a temporary folder, with one small file that the updates change. With
---index, latency is measured on that index of the same corpus instead; it is only read.
+A corpus is indexed in a temporary folder, with one small file that the updates change. An index
+that is given instead is only read, so only the latency is measured.
 """
 
 import argparse
+import os
 import random
 import re
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -27,16 +30,19 @@ import orjson
 from lsa_search import Index
 
 COMMAND = (sys.executable, "-m", "lsa_search")
+KEY = secrets.token_urlsafe()
 TOP = 20
 QUERIES = 200
 CLIENTS = 16
 TARGET_MS = 15
+WARM_UP_SECONDS = 10  # for the server to load the compiled kernels
 
 
 @contextmanager
 def serving(folder):
     command = [*COMMAND, "serve", "--port", "0", "--index", folder.resolve()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    environment = os.environ | {"LSA_SEARCH_KEY": KEY}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
             if not (url := server.stdout.readline().strip()):
                 sys.exit("The server did not start.")
@@ -48,7 +54,8 @@ def serving(folder):
 def ask(connection, name, **parameters):
     """The milliseconds until the whole answer has come, and the answer."""
     start = time.perf_counter()
-    connection.request("GET", f"/api/{name}?{urlencode(parameters)}")
+    headers = {"Authorization": f"Bearer {KEY}"}
+    connection.request("GET", f"/api/{name}?{urlencode(parameters)}", headers=headers)
     response = connection.getresponse()
     body = response.read()
     elapsed = 1000 * (time.perf_counter() - start)
@@ -60,7 +67,8 @@ def ask(connection, name, **parameters):
 def choose_queries(folder):
     """Random titles (or opening words) that fill a page of results, each with its best hit."""
     index, queries = Index.open(folder), {}
-    ids = index.reader.corpus.documents.ids.tolist()
+    index.warm_up()  # This fills the cache of compiled code, which the server then only loads.
+    ids = list(index.reader.row_of_id)
     for id in random.Random(0).sample(ids, min(len(ids), 10 * QUERIES)):
         document = index.document(id)
         query = " ".join(re.findall(r"[^\W_]+", (document.title or document.text).lower())[:6])
@@ -76,10 +84,13 @@ def choose_queries(folder):
 def measure_latency(folder, queries):
     requests = {
         "about (the empty request)": lambda q, hit: ("about", {}),
-        f"search, {TOP} snippets": lambda q, hit: ("search", {"q": q, "top": TOP}),
+        f"search, {TOP} snippets and counts": lambda q, hit: ("search", {"q": q, "facets": 1}),
+        "search, newest first": lambda q, hit: ("search", {"q": q, "sort": "newest"}),
         "search, more like this": lambda q, hit: ("search", {"like": hit.id}),
         "uses, three letters": lambda q, hit: ("uses", {"word": q[:3]}),
         "uses, a whole word": lambda q, hit: ("uses", {"word": q.split()[0]}),
+        "meanings": lambda q, hit: ("meanings", {"word": q.split()[0]}),
+        "matches": lambda q, hit: ("matches", {"q": q, "id": hit.id, "passage": hit.passage}),
         "terms": lambda q, hit: ("terms", {"q": q}),
         "document": lambda q, hit: ("document", {"q": q, "id": hit.id, "start": hit.passage}),
         "compare": lambda q, hit: ("compare", {"q": q}),
@@ -89,14 +100,14 @@ def measure_latency(folder, queries):
     medians = []
     print(f"| request ({len(queries)} queries) | median, ms | 95th percentile, ms |\n|---|---|---|")
     with serving(folder) as address, closing(HTTPConnection(address)) as connection:
+        time.sleep(WARM_UP_SECONDS)
         for label, request in requests.items():
             calls = (request(*query) for query in queries.items())
             times = [ask(connection, name, **parameters)[0] for name, parameters in calls]
             medians.append(median(times))
             print(f"| {label} | {medians[-1]:.1f} | {quantiles(times, n=20)[-1]:.1f} |", flush=True)
-    beyond = medians[1] - medians[0]
-    print(f"\nSearch beyond the empty request: {beyond:.1f} ms (target: {TARGET_MS} or less)")
-    return beyond <= TARGET_MS
+    print(f"\nSearch with snippets and counts: {medians[1]:.1f} ms (target: {TARGET_MS} or less)")
+    return medians[1] <= TARGET_MS
 
 
 def keep_searching(address, queries, seed, done):
@@ -151,16 +162,20 @@ def measure_load(folder, extra, queries, seconds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--index", type=Path, help="an index of the corpus, for the latency part")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("corpus", type=Path, nargs="?")
+    source.add_argument("--index", type=Path, help="an index, for the latency alone")
     parser.add_argument("--seconds", type=float, default=30, help="the least time under load")
     arguments = parser.parse_args()
+    if arguments.index:
+        quick = measure_latency(arguments.index, choose_queries(arguments.index))
+        sys.exit(0 if quick else "The target was missed.")
     with tempfile.TemporaryDirectory() as temporary:
         folder, extra = Path(temporary, "index"), Path(temporary, "news.txt")
         extra.write_text("There is no news yet.")
         Index.build([arguments.corpus, extra], folder)
-        queries = choose_queries(arguments.index or folder)
-        quick = measure_latency(arguments.index or folder, queries)
+        queries = choose_queries(folder)
+        quick = measure_latency(folder, queries)
         steady = measure_load(folder, extra, list(queries), arguments.seconds)
     sys.exit(0 if quick and steady else "A target was missed.")
 

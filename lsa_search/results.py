@@ -135,7 +135,9 @@ class Hit(_Lazy, Mapping[str, Any]):
         """The other mails of its thread that match, best first."""
         page, reader = self._page, self._page.reader
         others = page.thread(self._row, self._passage)
-        hits = [Hit(page, row, reader.field("id", row), *best) for row, *best in others]
+        hits = [
+            Hit(page, row, reader.field("id", row), best, cosine) for row, best, cosine in others
+        ]
         for hit in hits:
             hit.thread = []
         return hits
@@ -274,7 +276,7 @@ class Results(_Lazy, list[T], Generic[T]):
     @cached_property
     def identities(self) -> list[str]:
         """What each result is in any space: a document's id, or a term's stem without its tag."""
-        names = [item.term if isinstance(item, tuple) else item.id for item in self]
+        names = list(map(_name, self))
         if self._page:
             return names
         words = (
@@ -289,11 +291,11 @@ class Results(_Lazy, list[T], Generic[T]):
 
     def ranking(self) -> dict[str, float]:
         """Each document's id, or each term, with its cosine."""
-        return {item.term if isinstance(item, tuple) else item.id: item.cosine for item in self}
+        return {_name(item): item.cosine for item in self}
 
     def to_dict(self) -> dict[str, Any]:
         """The object that the command line and the page give as JSON."""
-        rows = [item._asdict() if isinstance(item, tuple) else item.to_dict() for item in self]
+        rows = [_as_dict(item) for item in self]
         facts = ("query", "space", "total", "unknown", "suggestions", "notes")
         return {name: getattr(self, name) for name in facts} | {"results": rows}
 
@@ -311,6 +313,14 @@ class Results(_Lazy, list[T], Generic[T]):
         return html_table(
             caption, ("cosine", "term"), (pair[::-1] for pair in self.ranking().items())
         )
+
+
+def _name(item: "Hit | Term") -> str:
+    return item.id if isinstance(item, Hit) else item.term
+
+
+def _as_dict(item: "Hit | Term") -> dict[str, Any]:
+    return item.to_dict() if isinstance(item, Hit) else item._asdict()
 
 
 class Side(NamedTuple):

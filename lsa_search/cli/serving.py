@@ -2,7 +2,6 @@
 
 import os
 from importlib.util import find_spec
-from pathlib import Path
 from threading import Thread
 from typing import Annotated
 
@@ -36,6 +35,7 @@ def serve(
         raise LsaSearchError("serve needs the web extra: pip install 'lsa-search[web]'")
     import webbrowser
 
+    from lsa_search.cli.indexing import keep_updated
     from lsa_search.web.app import make_app
     from lsa_search.web.guard import is_loopback
     from lsa_search.web.keys import Keys
@@ -43,7 +43,7 @@ def serve(
     from lsa_search.web.server import listen, run, url_of
 
     keys = Keys(os.environ.get("LSA_SEARCH_KEY"))
-    live = LiveIndex(find_index(index))
+    live = LiveIndex(find_index(index), loaded=_warm_up)
     with listen(host, port) as listener:
         note(
             f"Serving {live.folder} ({counted(len(live.current()), 'document')}). Ctrl-C stops it."
@@ -52,17 +52,13 @@ def serve(
             note("Nothing is encrypted: whoever can watch the network can read the key.")
         print(f"{url_of(listener)}?key={keys.key}", flush=True)
         if watch:
-            Thread(target=_keep_current, args=[live.folder], daemon=True).start()
+            Thread(target=keep_updated, args=[Index.open(live.folder)], daemon=True).start()
         if open_browser:
             address = f"{url_of(listener)}?key={keys.single_use()}"
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         run(make_app(live, keys, host), listener)
 
 
-def _keep_current(folder: Path) -> None:
-    from lsa_search.building.watching import watch
-    from lsa_search.cli.indexing import report_changes
-
-    index = Index.open(folder)
-    for outcome in watch(index.update, index.reader.sources):
-        report_changes(index, outcome)
+def _warm_up(index: Index) -> None:
+    """Until the compiler is done, requests are answered without it."""
+    Thread(target=index.warm_up, daemon=True).start()

@@ -10,6 +10,8 @@ from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Hit, Results
 from lsa_search.search.completion import offers_for
 from lsa_search.search.marked_text import MarkedText
+from lsa_search.search.meanings import meanings_of
+from lsa_search.search.syntax import read_words
 from lsa_search.web.parameters import MAX_PASSAGES, MAX_PLACE, Parameters
 
 MAX_COUNT = 50
@@ -18,7 +20,7 @@ Answer = Callable[[Index, Parameters], dict[str, Any]]
 
 
 def _hits(index: Index, asked: Parameters) -> Results[Hit]:
-    options = asked.choices("rank", "space", "sort") | {
+    options: dict[str, Any] = asked.choices("rank", "space", "sort") | {
         "top": asked.top,
         "offset": asked.number("offset", 0, 0, MAX_PLACE),
         "passages": asked.number("passages", 1, 1, MAX_PASSAGES),
@@ -43,7 +45,7 @@ def search(index: Index, asked: Parameters) -> dict[str, Any]:
 
 
 def terms(index: Index, asked: Parameters) -> dict[str, Any]:
-    return index.terms(asked.query, top=asked.top, **asked.choices("space")).to_dict()
+    return index.terms(asked.query, top=asked.top, **asked.choices("rank", "space")).to_dict()
 
 
 def compare(index: Index, asked: Parameters) -> dict[str, Any]:
@@ -85,6 +87,13 @@ def uses(index: Index, asked: Parameters) -> dict[str, Any]:
     }
 
 
+def meanings(index: Index, asked: Parameters) -> dict[str, Any]:
+    words = read_words(asked.text("word"))
+    found = meanings_of(words[-1], index.reader) if words else []
+    facts = ("number", "query", "share", "occurrences", "terms")
+    return {"meanings": [{name: getattr(each, name) for name in facts} for each in found]}
+
+
 def examples(index: Index, asked: Parameters) -> dict[str, Any]:
     homographs, subjects = example_queries(index)
     return {
@@ -124,6 +133,7 @@ ANSWERS: dict[str, Answer] = {
     "compare": compare,
     "map": plane,
     "uses": uses,
+    "meanings": meanings,
     "examples": examples,
     "document": document,
     "matches": matches,

@@ -132,6 +132,16 @@ def test_coarse_and_untagged_indexes(serve, tmp_path):
 def test_the_smallest_indexes_answer_everything(serve, tmp_path, texts):
     documents = [Document(str(n), text) for n, text in enumerate(texts)]
     site = serve(Index.build(documents, tmp_path / "tiny"))
-    for name in ("search", "terms", "compare", "map", "uses", "examples", "document", "matches"):
+    for name in (
+        "search",
+        "terms",
+        "compare",
+        "map",
+        "uses",
+        "examples",
+        "meanings",
+        "document",
+        "matches",
+    ):
         site.api(name, q="otter", word="otter", id="0", facets=1)
     site.api("map", like="0")

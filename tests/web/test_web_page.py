@@ -1,5 +1,6 @@
 """The page's box and views in Chromium."""
 
+import random
 import re
 from itertools import combinations
 
@@ -128,6 +129,34 @@ def test_the_uses_mark_the_query_s_own_and_count_function_uses(page, site):
     page.locator(".uses").get_by_role("link", name="modal verb").click()
     expect(page.locator(".uses [aria-current]")).to_contain_text("modal verb")
     expect(page.locator(".snippet mark").first).to_have_text("can")
+
+
+def test_a_word_s_meanings_are_offered_and_can_be_searched_for(page, serve, tmp_path):
+    subjects = {
+        "planet": "planet orbit sun crater telescope moon venus astronomer gravity comet",
+        "metal": "metal liquid poison thermometer element vapour alloy toxic chemist silver",
+    }
+    chance = random.Random(0)
+
+    def text(words):
+        before, after = (" ".join(chance.choices(words.split(), k=8)) for _ in range(2))
+        return f"{before} mercury {after}"
+
+    documents = [
+        Document(f"{s}{n}", text(words)) for s, words in subjects.items() for n in range(40)
+    ]
+    site = serve(Index.build(documents, tmp_path / "index"))
+    site.visit(page, q="mercury")
+    rows = page.locator(".meanings a")
+    expect(rows.locator(".count")).to_have_text(["100%", "50%", "50%"])
+    naming = rows.nth(2).inner_text().split(",")[0]
+    rows.nth(2).click()
+    expect(page.locator("#query")).to_have_value("mercury#2")
+    expect(page.locator(".meanings [aria-current]")).to_contain_text(naming)
+    (subject,) = (name for name, words in subjects.items() if naming in words.split())
+    expect(titles(page)).to_have_text([re.compile(subject)] * 20)
+    site.visit(page, q="comet")
+    expect(page.locator(".meanings")).to_have_count(0)
 
 
 def test_the_s_of_a_possessive_is_not_completed(page, site):

@@ -1,7 +1,9 @@
-// Beside the results: the uses of the query's word, and the terms that lie near the query.
+// Beside the results: the uses and meanings of the query's word, and the terms that lie near the query.
 
 import { cosine, grouped, make, sideRow, termLabel } from "./elements.js";
 import { toTerm } from "./state.js";
+
+const NAMING_TERMS = 3;
 
 function barRow(term, label, figure, share, isCurrent) {
   const current = isCurrent ? "true" : undefined;
@@ -28,10 +30,24 @@ export function usesPanel({ word, uses, current }) {
   );
 }
 
+// `word` is the query's, which may have a tag and the number of a meaning: mercury_nnp#2.
+export function meaningsPanel({ meanings }, word) {
+  if (meanings.length < 2) return null;
+  const [plain, chosen] = word.split("#");
+  const row = ({ number, query, share, terms }) => {
+    const name = terms.slice(0, NAMING_TERMS).join(", ") || query;
+    return barRow(query, name, `${Math.round(100 * share)}%`, share, number === Number(chosen));
+  };
+  return make(
+    "section.meanings",
+    make("h2.label", "Meanings, by the words around it"),
+    make("ul", barRow(plain, "any meaning", "100%", 1, !chosen), meanings.map(row)),
+  );
+}
+
 export function termsPanel({ results, space }, about) {
   const terms = results.filter((near, n) => n > 0 || near.cosine < 1); // Not the query itself.
   const row = (near) =>
     sideRow({ href: toTerm(near.term) }, termLabel(near.term, space, about), cosine(near.cosine));
-  if (!terms.length) return null;
-  return make("section.terms", make("h2.label", "Related terms"), make("ul", terms.map(row)));
+  return terms.length ? [make("h2.label", "Related terms"), make("ul", terms.map(row))] : [];
 }

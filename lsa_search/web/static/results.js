@@ -5,8 +5,8 @@ import { counted, grouped, make, message, titleOf } from "./elements.js";
 import { facetPanels } from "./facets.js";
 import { hitItem } from "./hit.js";
 import { COSINE, SPACES, notesOf } from "./notes.js";
-import { termsPanel, usesPanel } from "./panels.js";
-import { FROM_THE_TOP, changed, noteFilters, searchOf, toDocument } from "./state.js";
+import { meaningsPanel, termsPanel, usesPanel } from "./panels.js";
+import { FROM_THE_TOP, changed, noteFilters, recall, searchOf, toDocument } from "./state.js";
 
 const PAGE = 20;
 const RELATED_TERMS = 10;
@@ -45,16 +45,34 @@ function paging({ results, total }, offset, most) {
   );
 }
 
+async function wordPanels(word, signal) {
+  const asked = { word: word.split("#")[0] };
+  const [uses, meanings] = await Promise.all(
+    ["uses", "meanings"].map((path) => ask(path, asked, signal)),
+  );
+  return [usesPanel(uses), meaningsPanel(meanings, word)];
+}
+
+// These take longer than the results, which wait only if the focus may have to return to one.
+async function relatedTerms(state, about, signal) {
+  const section = make("section.terms");
+  const { q, filters } = searchOf(state);
+  const filled = ask("terms", { q, filters, top: RELATED_TERMS }, signal).then(
+    (near) => section.append(...termsPanel(near, about)),
+    () => section.remove(),
+  );
+  if (recall().focus >= 0) await filled;
+  return section;
+}
+
 export async function resultsView(state, about, signal) {
   const { q, like } = state;
   const offset = Number(state.offset) || 0;
-  const [found, near, model] = await Promise.all([
+  const [found, model] = await Promise.all([
     ask("search", { ...searchOf(state), facets: 1 }, signal),
-    q && ask("terms", { q, top: RELATED_TERMS }, signal).catch(() => null), // The search says why.
     like && ask("document", { id: like, count: 1 }, signal),
   ]);
   const word = q && onlyWord(q, found.filters);
-  const used = word && (await ask("uses", { word }, signal));
   noteFilters(found.filters);
   const hits = found.results;
   const summary = summaryOf(found, offset);
@@ -74,9 +92,9 @@ export async function resultsView(state, about, signal) {
   );
   const aside = make(
     "aside",
-    used && usesPanel(used),
+    word && (await wordPanels(word, signal)),
     facetPanels(found.facets, state),
-    near && termsPanel(near, about),
+    q && isRanked && (await relatedTerms(state, about, signal)),
   );
   return { element: make("div.results", list, aside), summary: hits.length ? summary : "" };
 }
