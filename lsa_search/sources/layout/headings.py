@@ -43,9 +43,9 @@ class Bookmark(NamedTuple):
 def find_bookmark(lines: Lines, bookmark: Bookmark) -> Heading | None:
     """The lines that print a bookmark's title: the first at or below the place it points to."""
     texts, wanted = lines.texts, _spellings(bookmark.title)
-    opening = _letters(_without_number(bookmark.title).partition(" ")[0])[:3]
-    clue = re.compile(r"[\W_]*".join(opening), re.I).search
-    likely = (line for line, text in enumerate(texts) if clue(text, 0, 40))
+    opening = _NOT_ALPHANUMERIC.sub(" ", _without_number(bookmark.title)).strip()[:4]
+    clue = opening.partition(" ")[0].lower()
+    likely = (line for line, text in enumerate(texts) if clue in text[:30].lower())
     matches = [found for line in likely if (found := _printing(texts, line, wanted))]
     if not matches:
         return None
