@@ -13,7 +13,10 @@ from lsa_search.sources.parts import Part, ReadOptions, read_part
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda message, **options: read_all(write(tmp_path / "a.eml", bytes(message)), **options)
+    def read_in_folder(message, **options):
+        return read_all(write(tmp_path / "mail/a.eml", bytes(message)).parent, **options)
+
+    return read_in_folder
 
 
 @pytest.fixture
