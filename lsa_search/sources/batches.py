@@ -69,7 +69,7 @@ def read_batch(batch: Batch) -> Reading:
         if len(documents) < len(findings):
             faults = [found for found in findings if isinstance(found, Fault)]
             reading.skipped.extend(_summarise(part.path, faults))
-        elif not findings and part.whole:
+        if part.whole and all(isinstance(found, Fault) and found.note for found in findings):
             reading.skipped.append(Skipped(part.path, "has no text"))
     return reading
 
@@ -133,12 +133,13 @@ def _summarise(path: str, faults: list[Fault]) -> list[Skipped]:
     kinds = defaultdict(list)
     for fault in faults:
         kinds[fault._replace(number=0)].append(fault.number)
-    groups = [(kind, numbers) for kind, numbers in kinds.items() if numbers[0]]
+    groups = [(kind, numbers) for kind, numbers in kinds.items() if numbers[0] and not kind.note]
     if rest := groups[limits.REASONS_PER_PART :]:
         transient = any(kind.transient for kind, _ in rest)
         other = Fault("cannot be read either", unit=rest[0][0].unit, transient=transient)
         places = sorted(number for _, numbers in rest for number in numbers)
         groups[limits.REASONS_PER_PART :] = [(other, places)]
+    groups += [(kind, numbers) for kind, numbers in kinds.items() if numbers[0] and kind.note]
     groups += [(kind, [0]) for kind, numbers in kinds.items() if not numbers[0]]
     return [
         Skipped(path, _located(kind.reason, kind.unit, numbers), kind.transient, kind.note)

@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 
@@ -68,10 +68,13 @@ class Child:
 
 def serve() -> None:
     gc.set_threshold(100_000)  # The work makes many objects, and hardly any cycles.
-    answers = os.fdopen(os.dup(1), "wb")
+    # On Windows, a library that looks at standard input as it loads, as NumPy does, waits for as
+    # long as a thread is reading from it. So the requests move to a descriptor of their own.
+    pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # Whatever a library prints stays out of the answers.
     requests: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     while True:
         pickle.dump(_answer(*pickle.loads(requests.get())), answers, pickle.HIGHEST_PROTOCOL)
         answers.flush()
@@ -110,9 +113,9 @@ def _allow(seconds: float) -> float:
     return left
 
 
-def _listen(requests: SimpleQueue[bytes]) -> None:
+def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:  # The pipe has closed.
         os._exit(0)

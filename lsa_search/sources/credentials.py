@@ -3,6 +3,8 @@
 import re
 
 CREDENTIAL_FILE = "looks like a file of keys or passwords; to index it, name it as a source"
+PRIVATE_KEY_FILE = "is a private key; to index it, name it as a source"
+PRIVATE_KEY_INSIDE = "holds a private key, which is not indexed"
 
 _NAMES = re.compile(
     r"""(?:
@@ -19,8 +21,31 @@ _NAMES = re.compile(
     re.X,
 )
 _COPY_MARKS = re.compile(r" ?\(\d+\)| copy\b|\.(?:gz|bz2|xz)$")
+_PRIVATE_KEY = re.compile(
+    r"""
+    -{4,5}\ ?BEGIN\ [A-Z0-9\ ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?\ ?-{4,5}
+    (?:[\s>]*+(?:Proc-Type|DEK-Info|Version|Comment):[^\n]*+)*+
+    (?:[\s>"',]|\\[rn])*+[A-Za-z0-9+/]{16}  # Prose about keys has the marks, but nothing in them.
+    (?:
+        (?:[\s>"',]|\\[rn]|[A-Za-z0-9+/=]++)*+-{4,5}\ ?END\ [A-Z0-9\ ]{1,50}-{4,5}
+        | [A-Za-z0-9+/=]*+(?:(?:[\s>"',]|\\[rn])++[A-Za-z0-9+/=]{16,}+)*+  # cut short
+    )
+    | PuTTY-User-Key-File-\d:(?:[^\n]*+\n){1,200}?Private-MAC:[^\n]*+
+    | AGE-SECRET-KEY-1[A-Z0-9]{50,}+
+    """,
+    re.X,
+)
+_PRINTED = re.compile(r"\S")
 
 
 def is_credential_file(name: str) -> bool:
     """Whether the posix path `name` is one under which programs save keys or passwords."""
     return bool(_NAMES.fullmatch(_COPY_MARKS.sub("", name.rpartition("/")[2].lower())))
+
+
+def without_private_keys(text: str) -> str:
+    """`text` with spaces for each private key in it, so that all else stays in its place."""
+    # Of the ways to look for the word, `in` is by far the fastest.
+    if "PRIVATE KEY" not in text and "PuTTY-User-Key" not in text and "AGE-SECRET" not in text:
+        return text
+    return _PRIVATE_KEY.sub(lambda key: _PRINTED.sub(" ", key[0]), text)

@@ -1,5 +1,6 @@
 """From a path to bytes, within the limits, and from bytes to text."""
 
+import codecs
 import errno
 import os
 import re
@@ -15,6 +16,7 @@ from lsa_search.sources.formats import COMPRESSIONS, split_extensions
 
 NOT_REGULAR = "is not a regular file"
 
+_SAMPLE = 1 << 16
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -102,21 +104,66 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def decode(data: bytes, *, declared: str | None = None, html: bool = False) -> str:
-    """The text in `data`, with \\n for every line end. `declared` is a mail's own charset."""
-    if not data:
-        return ""
-    from bs4.dammit import UnicodeDammit
+    """The text in `data`, with \\n for every line end. Raises Unreadable if it is binary.
 
-    # Latin-1 takes the five bytes that cp1252 leaves undefined.
-    usual = [] if html else ["utf-8", "cp1252", "latin-1"]
-    known = [declared] if declared else []
-    text = UnicodeDammit(data, known, is_html=html, user_encodings=usual).unicode_markup or ""
+    A byte order mark decides. Next comes the charset that is `declared` for it, or that it
+    declares itself if it is `html`. Any other text is UTF-8, Windows-1252, or a mix of the two.
+    """
+    if html and not declared:
+        from bs4.dammit import EncodingDetector
+
+        declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+        if declared and declared.startswith(("utf-16", "utf-32")):  # It was read as ASCII.
+            declared = None
+    if data.startswith(codecs.BOM_UTF8):
+        declared = None
+    encoding = _marked_encoding(data) or (declared and _declared_encoding(declared))
+    text = data.decode(encoding, "replace") if encoding else _decode_usual(data)
     if "\0" in text:
-        sample = text.rstrip("\0")[:65536]
-        if len(_CONTROL.findall(sample)) > 1 + len(sample) // 50:
-            raise Unreadable("is binary, or UTF-16 without a byte order mark")
+        _check_not_binary(text)
         text = text.replace("\0", " ")
-    return with_line_feeds(text)
+    return with_line_feeds(storable(text) if encoding else text)
+
+
+def _marked_encoding(data: bytes) -> str | None:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
+
+
+def _declared_encoding(label: str) -> str | None:
+    """Python's codec for a label as browsers read it. None for the two that are often mixed up."""
+    import webencodings
+
+    known = webencodings.lookup(label)
+    if known and known.name in ("utf-8", "windows-1252"):
+        return None
+    if known and known.name not in ("replacement", "x-user-defined"):
+        return "gb18030" if known.name == "gbk" else known.codec_info.name
+    try:  # Mail has charsets that browsers refuse, such as UTF-7.
+        b"a".decode(label, "replace")
+    except (LookupError, ValueError):
+        return None
+    return label
+
+
+def _decode_usual(data: bytes) -> str:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        _check_not_binary(data[:_SAMPLE].decode("latin-1"))
+    import ftfy
+
+    # The lines, or parts of lines, that were UTF-8 after all are restored.
+    lines = with_line_feeds(data.decode("sloppy-windows-1252")).split("\n")
+    return "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
+
+
+def _check_not_binary(text: str) -> None:
+    sample = text.rstrip("\0")[:_SAMPLE]
+    if len(_CONTROL.findall(sample)) > 1 + len(sample) // 50:
+        raise Unreadable("is binary, or UTF-16 without a byte order mark")
 
 
 def with_line_feeds(text: str) -> str:

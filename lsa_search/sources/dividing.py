@@ -1,6 +1,7 @@
 """Cuts a large file of records into parts that can be read independently."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 from lsa_search.sources import limits
@@ -89,6 +90,19 @@ class _Window:
             self.fill(limits.MB)
         self.advance(end + 1 if end >= 0 else len(self.data))
 
+    def skip_quoted_record(self, quote: bytes) -> None:
+        """Skip to the first line end that stands outside a pair of `quote`s."""
+        quoted = False
+        while self.data:
+            for mark in re.finditer(rb"[\n%s]" % quote, self.data):
+                if mark[0] == quote:
+                    quoted = not quoted
+                elif not quoted:
+                    self.advance(mark.end())
+                    return
+            self.advance(len(self.data))
+            self.fill(limits.MB)
+
     def _read_blocks(self) -> Iterator[bytes]:
         block = self._content.read(limits.MB // 4)
         self._recoded = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -118,8 +132,15 @@ def _parts(whole: Part, window: _Window, divider: Divider, size: int) -> Iterato
             continue
         else:
             reason = f"is over the limit of {limits.RECORD_BYTES // limits.MB} MB for a record"
-            part = part._replace(fault=Fault(reason, window.line))
-            window.skip_record(divider.separator)
+            if divider.quote:
+                window.skip_quoted_record(divider.quote)
+                if window.line > part.line + 1:
+                    reason += (
+                        f", or leaves a quotation open; nothing before line {window.line} is read"
+                    )
+            else:
+                window.skip_record(divider.separator)
+            part = part._replace(fault=Fault(reason, part.line))
         yield part, window.reach
         wanted = size
     if window.error:

@@ -73,7 +73,9 @@ def _confine(memory_bytes: int) -> None:
 
 def time_limit(part: Part) -> float:
     size = limits.RECORD_BYTES
-    if part.whole:
+    if part.whole and part.data is not None:
+        size = len(part.data)
+    elif part.whole:
         with suppress(OSError):  # The reader will say what is wrong with the file.
             size = Path(part.path).stat().st_size
     seconds = limits.PARSER_SECONDS + limits.PARSER_SECONDS_PER_MB * size / limits.MB

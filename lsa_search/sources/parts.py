@@ -7,6 +7,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from lsa_search.schema import Document
+from lsa_search.sources import credentials
+from lsa_search.sources.dates import ANY_ORDER, Orders
 from lsa_search.sources.decoding import (
     ChangedWhileRead,
     Unreadable,
@@ -28,11 +30,13 @@ class ReadOptions:
 
 
 class Header(NamedTuple):
-    """The start of a table, which each of its parts needs."""
+    """What the start of a file of records tells, which each of its parts needs."""
 
-    delimiter: str
     columns: tuple[str, ...]
-    last_line: int
+    last_line: int  # of the columns' names; 0 if the table has none
+    delimiter: str = ""
+    date_orders: Orders = ANY_ORDER  # those that fit the first records
+    doubt: str = ""  # a note on its line, if that may be data
 
 
 class Fault(NamedTuple):
@@ -100,12 +104,14 @@ class Divider(NamedTuple):
     """How a file of records can be cut.
 
     `whole_records` gives the length of the whole records at the start of some bytes.
-    `separator` begins with the line feed that ends a record.
+    `separator` begins with the line feed that ends a record, unless it stands between two of
+    `quote`.
     """
 
     whole_records: Callable[[bytes], int]
     separator: bytes = b"\n"
     header: Header | None = None
+    quote: bytes = b""
 
 
 Findings = Iterator[Document | Fault]
@@ -113,16 +119,38 @@ Findings = Iterator[Document | Fault]
 
 def read_part(part: Part, options: ReadOptions) -> list[Document | Fault]:
     """Run the part's reader in this process. What it found before an error is kept."""
+    if part.attached and credentials.is_credential_file(part.name):
+        return [Fault(credentials.CREDENTIAL_FILE)]
     reader, name = part.reader, part.kind.name
     findings: list[Document | Fault] = []
     try:
         findings.extend(reader.read(part, options))
     except Exception as error:  # A parser can raise anything on a damaged file.
         findings.append(failure(part, describe(error), transient=is_transient(error)))
-    return [
+    findings = [
         found if isinstance(found, Fault) or found.format else replace(found, format=name)
         for found in findings
     ]
+    # Naming a mailbox or a table as a source says nothing about a key in one of its records.
+    return findings if part.named and not part.kind.divisible else _without_keys(findings)
+
+
+def _without_keys(findings: list[Document | Fault]) -> list[Document | Fault]:
+    kept: list[Document | Fault] = []
+    for found in findings:
+        if (
+            isinstance(found, Fault)
+            or (text := credentials.without_private_keys(found.text)) == found.text
+        ):
+            kept.append(found)
+            continue
+        line = found.line if found.layout == "flow" else 0
+        if text.strip() or found.title:
+            kept.append(replace(found, text=text))
+            kept.append(Fault(credentials.PRIVATE_KEY_INSIDE, line, note=True))
+        else:
+            kept.append(Fault(credentials.PRIVATE_KEY_FILE, line))
+    return kept
 
 
 def failure(part: Part, reason: str, *, transient: bool = False) -> Fault:

@@ -17,7 +17,19 @@ def rules_against(entries: Mapping[str, os.DirEntry[str]]) -> dict[str, str]:
     rules = {name: rule for name, entry in entries.items() if (rule := _rule_against(entry))}
     if "tmp" in entries and "cur" in entries and "new" in entries:
         rules["tmp"] = _MAIL_PROGRAM  # A Maildir's deliveries in progress
+    if (
+        "Attachments" in entries
+        and "Messages" in entries
+        and _holds_apple_mail(entries["Messages"])
+    ):
+        rules["Attachments"] = "read with the mail that it belongs to"
     return rules
+
+
+def _holds_apple_mail(folder: os.DirEntry[str]) -> bool:
+    with suppress(OSError), os.scandir(folder) as scan:
+        return any(entry.name.endswith(".emlx") for entry in scan)
+    return False
 
 
 def _rule_against(entry: os.DirEntry[str]) -> str:

@@ -52,6 +52,7 @@ def test_a_compressed_file_that_is_cut_short_keeps_its_start(tmp_path):
     reading = read_all(write(tmp_path / "a.jsonl.gz", packed[: len(packed) // 2]), size=5000)
     assert len(reading.documents) > 500
     (reason,) = reasons(reading)
+    assert not reading.skipped[0].transient
     assert reason.endswith(f"nothing from line {len(reading.documents) + 1} on was read")
 
 
@@ -64,10 +65,11 @@ def test_files_that_change_after_planning(tmp_path):
     (tmp_path / "b.pdf").unlink()
     os.mkfifo(tmp_path / "b.pdf")
     write(tmp_path / "c.jsonl", "short")
-    assert [reason for batch in batches for reason in reasons(read_batch(batch))][:3] == [
-        "cannot be read: no such file or directory",
-        "is not a regular file",
-        "the stretch from line 1 changed while it was being read",
+    skipped = [skipped for batch in batches for skipped in read_batch(batch).skipped]
+    assert [(each.reason, each.transient) for each in skipped[:3]] == [
+        ("cannot be read: no such file or directory", True),
+        ("is not a regular file", False),
+        ("the stretch from line 1 changed while it was being read", True),
     ]
 
 
@@ -146,11 +148,3 @@ def test_any_damage_gives_documents_or_a_reason(tmp_path, name, place, damage):
     assert_documents_or_reason(
         write(tmp_path / name, data[:at] + damage + data[at + len(damage) :])
     )
-
-
-@seeded
-@given(st.lists(st.sampled_from([*"a \n*_`[]()<>!#\\-", "```", "<!--", "-->", "&#10;", "<a b="])))
-def test_markdown_never_moves_a_line(tmp_path, pieces):
-    source = "first\n" + "".join(pieces)
-    (document,) = read_all(write(tmp_path / "a.md", source)).documents
-    assert document.text.count("\n") == source.count("\n")

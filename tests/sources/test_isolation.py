@@ -14,6 +14,7 @@ from sample_files import read_all, reasons, write
 
 from lsa_search.sources import limits
 from lsa_search.sources.batches import read_path
+from lsa_search.sources.child import Child
 from lsa_search.sources.isolation import reader_process
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a cap on memory")
@@ -45,6 +46,14 @@ def test_one_child_serves_all_files_and_threads(tmp_path, good):
         texts = [document.text for (document,) in pool.map(read_path, paths)]
     assert texts == [str(number) for number in range(20)]
     assert reader_process.child is child
+
+
+def test_no_thread_of_a_child_waits_on_its_standard_input():
+    child = Child()
+    try:
+        assert child.call(os.read, 0, 1, seconds=20) == b""
+    finally:
+        child.stop()
 
 
 def test_a_hang_costs_one_file(tmp_path, good, monkeypatch):

@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from sample_files import read_all, reasons, write
 
 from lsa_search.errors import OptionError, SourceError
-from lsa_search.sources.listing import Skipped, list_files, read_file_list
+from lsa_search.sources.listing import Skipped, list_files, read_file_list, source_file
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
 
@@ -31,11 +33,41 @@ def test_files_are_sorted_named_and_measured(tmp_path, monkeypatch):
     assert listing.unsupported == {".png": 2, ".gz": 1}
 
 
-def test_hidden_files_locks_and_indexes_are_passed_over(tmp_path):
-    make(tmp_path, "a.txt", ".git/b.txt", ".c.txt", "~$d.docx", "e.txt~", "uv.lock")
-    make(tmp_path, "i/lsa-index.json", "i/g.txt", "j/lsa-index.lock", "j/k/h.txt")
-    listing = list_files([str(tmp_path)])
-    assert ([file.name for file in listing.files], *listing[1:3]) == (["a.txt"], [], {})
+def test_what_is_passed_over_is_listed_with_its_rule(tmp_path):
+    make(tmp_path, "a.txt", "C#/b.txt", "old~/c.txt", ".git/b.txt", ".git/c.txt", "~$d.docx")
+    make(tmp_path, "e.txt~", "#e.txt#", "i/lsa-index.json", "i/g.txt", "drafts/h.txt")
+    listing = list_files([str(tmp_path)], exclude=["drafts"])
+    assert [file.name for file in listing.files] == ["C#/b.txt", "a.txt", "old~/c.txt"]
+    assert (listing.skipped, listing.unsupported) == ([], {})
+    assert {Path(path).name: rule for path, rule in listing.passed_over} == {
+        "#e.txt#": "a backup",
+        ".git": "hidden",
+        "drafts": "excluded",
+        "e.txt~": "a backup",
+        "i": "an index",
+        "~$d.docx": "a lock file",
+    }
+
+
+def test_the_summary_of_unsupported_types_is_short(tmp_path):
+    make(tmp_path, "a.exe", "b.exe", "c.2023", "d.no such type", *(f"e.x{n}" for n in range(30)))
+    unsupported = list_files([str(tmp_path)]).unsupported
+    assert (len(unsupported), unsupported[".exe"], unsupported["other"]) == (11, 2, 23)
+
+
+@pytest.mark.parametrize("year", [1601, 2300])
+def test_times_fit_in_64_bits(year):
+    time = (year - 1970) * 365 * 86400 * 10**9
+    file = source_file("/a", "a", SimpleNamespace(st_size=1, st_mtime_ns=time, st_ctime_ns=5))
+    assert (file.mtime_ns, file.ctime_ns) == ((2**63 - 1) * (1 if year > 1970 else -1), 5)
+
+
+@posix_only
+def test_a_link_to_a_missing_drive_is_unreachable(tmp_path):
+    for name in ("drive", "photos.2020"):
+        (tmp_path / name).symlink_to("/absent/drive")
+    unreachable = list_files([str(tmp_path)], include=["*.pdf"]).unreachable
+    assert [Path(path).name for path in unreachable] == ["drive", "photos.2020"]
 
 
 def test_a_hidden_source_and_a_named_file_of_any_type_are_read(tmp_path):

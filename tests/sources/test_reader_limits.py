@@ -74,7 +74,9 @@ def test_unclosed_markup_takes_linear_time(tmp_path):
     for number, mark in enumerate(marks):
         write(tmp_path / f"{number}.md", f"word\n{mark * 100_000}x")
     write(tmp_path / "front.md", "---\n" + "a: b\n" * 100_000)
-    assert read_capped(tmp_path) == [[1] * (len(marks) + 1), []]
+    for number, mark in enumerate(["[", "- ", "? ", "-  ", "a: "]):
+        write(tmp_path / f"deep{number}.md", f"---\na:\n  {mark * 20_000}\n---\nword")
+    assert read_capped(tmp_path) == [[1] * (len(marks) + 6), []]
 
 
 def test_stray_quotes_take_linear_time(tmp_path):

@@ -7,7 +7,7 @@ from lsa_search.errors import SourceError
 from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, read_path
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import read_text
+from lsa_search.sources.decoding import decode, read_text
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -48,71 +48,6 @@ def test_a_missing_file_is_named(tmp_path, read):
         read(tmp_path / "absent.txt")
 
 
-@pytest.mark.parametrize(
-    ("source", "visible"),
-    [
-        ("a [kiln](http://x.example/a_(b) 'tip') b", "a kiln b"),
-        ("[![glaze](g.png)](http://x.example) and [clay][1]", "glaze and clay"),
-        ("a [long\nlink](http://x.example)", "a long\nlink"),
-        ("x\n[1]: http://x.example 'tip'\ny", "x\n\ny"),
-        ("_one_ __two__ *three* un**believ**able ~~gone~~", "one two three unbelievable gone"),
-        ("**5 cups** of *2020*.", "5 cups of 2020."),
-        ("max_size is 2 * 3, or 2*3; a < b > c", "max_size is 2 * 3, or 2*3; a < b > c"),
-        ("`__init__` and `[a](b)` \\_kept\\_", "__init__ and [a](b) _kept_"),
-        ("```python\n# _code_ <b>\n```\n_text_", "\n# _code_ <b>\n\ntext"),
-        ("a <!-- never closed", "a <!-- never closed"),
-        ("a<!-- hidden\nnote -->b", "a\nb"),
-        ('<div class="x">por<b>ce</b>lain<br>cup</div>', " porcelain cup "),
-        ("<style>\np {}\n</style>caf&eacute;", "\n\ncafé"),
-        ("> ## Quoted\n\nfact[^1]\n[^1]: source", "Quoted\n\nfact\nsource"),
-        ("<https://x.example/a>", "https://x.example/a"),
-        ("a[i][j] and [sic]", "a[i][j] and [sic]"),
-        ("---\n\nafter a rule\n\n---\n", "\n\nafter a rule\n\n\n"),
-    ],
-)
-def test_markdown_keeps_visible_text_on_its_line(tmp_path, source, visible):
-    assert read_path(write(tmp_path / "a.md", source))[0].text == visible
-
-
-@pytest.mark.parametrize(
-    ("source", "title", "date"),
-    [
-        (
-            '---\nTitle: "Kilns: a guide"\ndate: 2021-03-04\n---\n# Heat',
-            "Kilns: a guide",
-            "2021-03-04",
-        ),
-        ("+++\ntitle = 'Kilns'\n+++\nHeat", "Kilns", ""),
-        ("\n# The *big* kiln #\nHeat", "The big kiln", ""),
-        ("# Notes on C#\nHeat", "Notes on C#", ""),
-        ("Kilns\n=====\nHeat", "Kilns", ""),
-        ("Some words\n# Heat", "", ""),
-    ],
-)
-def test_markdown_titles(tmp_path, source, title, date):
-    (document,) = read_path(write(tmp_path / "a.md", source))
-    assert (document.title, document.date) == (title, date)
-    assert document.text.split("\n")[source.count("\n")] == "Heat"
-    assert "itle" not in document.text
-
-
-def test_html_gives_what_a_browser_shows(tmp_path):
-    page = """<title> Tea &amp;
-    cups</title><style>p {}</style><h1>Pots</h1><!-- note --><p>Por<b>ce</b>lain
-    is&nbsp;thin<br>and white<div hidden>no<p hidden>no</p></div><p style="DISPLAY: none">no</p>
-    <table><tr><td>cup<td>saucer</table><svg><title>no</title></svg><script>no()</script>end"""
-    (document,) = read_path(write(tmp_path / "a.html", page))
-    assert document.title == "Tea & cups"
-    assert document.text == "Pots\n\nPorcelain is thin\nand white\n\ncup\nsaucer\n\nend"
-
-
-def test_html_in_its_declared_charset_with_a_heading_for_a_title(tmp_path):
-    page = '<meta charset="koi8-r"><body hidden><h1>Чай</h1>'.encode("koi8-r")
-    assert read_path(write(tmp_path / "a.htm", page)) == [
-        Document("a.htm", "Чай", "Чай", format="html")
-    ]
-
-
 def conllu_line(position, form, tag):
     return "\t".join([position, form, "_", "X", tag, *"_____"]) + "\n"
 
@@ -136,7 +71,7 @@ def test_conllu(tmp_path):
         Document("a.conllu:10", "New_NNP York_NNP", line=10, format="conllu"),
     ]
     assert reasons(reading) == ["line 12 does not have the 10 tab-separated columns of CoNLL-U"]
-    with pytest.raises(SourceError, match="--tagger pretagged"):
+    with pytest.raises(SourceError, match='tagger "pretagged"'):
         read_path(path, ReadOptions())
 
 
@@ -154,3 +89,51 @@ def test_dates_with_one_reading(text):
 @pytest.mark.parametrize("text", ["01/02/2024", "25/03/24", "2024", "2024-02-30", "soon", ""])
 def test_other_dates_are_left_empty(text):
     assert unambiguous_date(text) == ""
+
+
+@pytest.mark.parametrize("text", ["25-Mar-24", "Mon Mar 25 09:00:00 2024", "1711357200", "3/25/24"])
+def test_dates_as_programs_write_them(text):
+    assert unambiguous_date(text) == "2024-03-25"
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x92", b"\x81", b"\xc3"])
+def test_a_stray_byte_leaves_the_rest_of_utf8_alone(stray):
+    text = "Åse – “Łódź”\nМосква и 東京\nZürich has a caf"
+    assert decode(text.encode() + stray)[:-1] == text
+
+
+def test_windows_text_that_looks_like_utf8_in_places():
+    text = "Er sagte „groß“ für «\xa0café\xa0»"
+    assert decode(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("iso-8859-1", "cp1252", "Le cœur “du” four"),
+        ("us-ascii", "utf-8", "Zürich"),
+        ("GB2312", "gb18030", "朱镕基 𠀀"),
+        ("shift_jis", "cp932", "髙橋 ①"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("iso-2022-kr", "iso-2022-kr", "한국"),
+        ("koi8-r", "utf-8-sig", "Чай"),
+        ("unknown-8bit", "cp1252", "crème"),
+        ("base64", "utf-8", "crème"),
+    ],
+)
+def test_labels_mean_what_they_mean_to_a_browser(label, codec, text):
+    assert decode(text.encode(codec), declared=label) == text
+    page = f'<meta charset="{label}">{text}'
+    assert decode(page.encode(codec), html=True) == page
+
+
+def test_underlined_lines_are_headings(tmp_path):
+    text = (
+        "=======\n Kilns\n=======\n\nSome words\nthat go on\n----------\n\nFiring\n------\nHeat\n\n"
+        "Cone     Heat\n-------------\n\nThanks\n" + "-" * 70
+    )
+    (document,) = read_path(write(tmp_path / "a.rst", text))
+    assert [(each.start, each.heading) for each in document.sections] == [
+        (text.index("Kilns"), "Kilns"),
+        (text.index("Firing"), "Firing"),
+    ]

@@ -12,7 +12,7 @@ _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token's range, or an empt
 
 def read(part: Part, options: ReadOptions) -> Findings:
     if not options.pretagged:
-        raise Unreadable("is a treebank, which is read only with --tagger pretagged")
+        raise Unreadable('is a treebank, which is read only with the tagger "pretagged"')
     identifier, start = part.name, 1
     sentences: list[list[str]] = [[]]
     for number, line in enumerate(decode(part.read_bytes()).split("\n"), 1):

@@ -2,7 +2,8 @@
 
 import codecs
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -10,37 +11,64 @@ import orjson
 from lsa_search.sources.decoding import Unreadable, decode, describe, storable
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
 from lsa_search.sources.formats import split_extensions
-from lsa_search.sources.formats.records import choose_fields, is_text_name, record_document
-from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
+from lsa_search.sources.formats.fields import is_text_name
+from lsa_search.sources.formats.json_shapes import records_in
+from lsa_search.sources.formats.records import Record, check_for_prose, date_orders, read_records
+from lsa_search.sources.parts import Divider, Fault, Findings, Header, Part, ReadOptions
+
+_DATE_IN_SOME_ORDER = re.compile(rb'"\d\d?[-/.\\]+\d\d?[-/.\\]+\d\d')
+# orjson rounds a whole number beyond 64 bits to a float, and so would join different ids.
+_LONG_NUMBER = re.compile(rb"[:,\[]\s*+-?\d{19}")
+_ROUNDED_FROM = 2.0**63
 
 
 def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider | None:
-    return Divider(whole_lines) if _has_record_lines(head, name) else None
+    if not _has_record_lines(head, name):
+        return None
+    if not _DATE_IN_SOME_ORDER.search(head):
+        return Divider(whole_lines)
+    lines = head.removeprefix(codecs.BOM_UTF8).splitlines()
+    orders = date_orders(_records(lines, 1, "line", options))
+    return Divider(whole_lines, header=Header((), 0, date_orders=orders))
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
     data = part.read_bytes().removeprefix(codecs.BOM_UTF8)
     if part.whole and b"\0" in data:  # UTF-16, or no text at all.
         data = decode(data).encode()
-    by_line = not part.whole or _has_record_lines(data[:HEAD_BYTES], part.name)
-    if by_line:
-        records: Iterable[Any] = data.splitlines() if b"\r" in data else data.split(b"\n")
+    if not part.whole or _has_record_lines(data[:HEAD_BYTES], part.name):
+        items, unit = data.splitlines() if b"\r" in data else data.split(b"\n"), "line"
+    elif data.strip():
+        value = _parse_leniently(data) if _LONG_NUMBER.search(data) else parse_json(data)
+        items, unit = records_in(value, options), "record"
     else:
-        records = _records(_parse(data), options) if data.strip() else ()
-    for number, record in enumerate(records, part.line):
+        return
+    yield from read_records(_records(items, part.line, unit, options), part, options, unit=unit)
+
+
+def _records(
+    items: Iterable[Any], first: int, unit: str, options: ReadOptions
+) -> Iterator[Record | Fault]:
+    """The record in each of `items`, which are lines of JSON or else parsed already."""
+    by_line = unit == "line"
+    known_names, has_text = None, False
+    for number, item in enumerate(items, first):
         try:
-            if by_line:
-                if not record or record.isspace():
-                    continue
-                record = _parse(record)
+            if by_line and (not item or item.isspace()):
+                continue
+            record = parse_json(item) if by_line else item
             if not isinstance(record, dict):
                 record = _as_object(record, options)
-            fields = choose_fields(tuple(record), options.text_field, options.id_field)
-            yield record_document(
-                [*record.values()], fields, part.name, number, by_line=by_line, format="json"
-            )
+            names, values = tuple(record), [*record.values()]
+            if by_line and float in map(type, values) and any(map(_may_be_rounded, values)):
+                values = [*_parse_leniently(item).values()]
+            if names != known_names:
+                known_names, has_text = names, any(is_text_name(name, options) for name in names)
+            if not has_text:
+                check_for_prose(names, [record], options)
+            yield number, names, values
         except (Unreadable, RecursionError) as error:
-            yield Fault(describe(error), number, "line" if by_line else "record")
+            yield Fault(describe(error), number, unit)
 
 
 def _has_record_lines(head: bytes, name: str) -> bool:
@@ -51,43 +79,26 @@ def _has_record_lines(head: bytes, name: str) -> bool:
     return split_extensions(name)[0] != ".json" and lines[0] != b"{" and lines[0][:1] != b"["
 
 
-def _records(value: object, options: ReadOptions) -> list[Any]:
-    """The records in an array, in an object of arrays, of ids or of columns, or the one record."""
-
-    def has_text(record: object) -> bool:
-        return isinstance(record, dict) and any(is_text_name(name, options) for name in record)
-
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    if value and all(map(has_text, value.values())):
-        return [{"id": key, **record} for key, record in value.items()]
-    if has_text(value) and all(isinstance(column, dict) for column in value.values()):
-        rows: dict[str, dict[str, object]] = {}  # pandas writes {column: {row: cell}}.
-        for name, column in value.items():
-            for row, cell in column.items():
-                rows.setdefault(row, {})[name] = cell
-        return list(rows.values())
-    arrays = [
-        name
-        for name, items in value.items()
-        if isinstance(items, list) and any(map(has_text, items))
-    ]
-    inner = [record for name in arrays for record in value.pop(name)]
-    return [value, *inner] if has_text(value) or not inner else inner
-
-
 def _as_object(record: object, options: ReadOptions) -> dict[str, str]:
     if not isinstance(record, str):
         raise Unreadable("is not a JSON object")
     return {options.text_field or "text": record}
 
 
-def _parse(data: bytes) -> object:
+def _may_be_rounded(value: object) -> bool:
+    return isinstance(value, float) and abs(value) >= _ROUNDED_FROM
+
+
+def parse_json(data: bytes) -> Any:
+    """The value in `data`. Raises Unreadable, with the place, if that is not JSON."""
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
-        pass
-    # Python's own writer emits what orjson refuses: NaN, and half of a surrogate pair.
+        return _parse_leniently(data)
+
+
+def _parse_leniently(data: bytes) -> Any:
+    """Python's own writer emits what orjson refuses: NaN, and half of a surrogate pair."""
     try:
         value = json.loads(decode(data), strict=False)
     except json.JSONDecodeError as error:

@@ -1,120 +1,158 @@
-"""From a record's fields to a document, for JSON and tables alike."""
+"""From records to documents, for JSON and tables alike."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from lsa_search.schema import Document
-from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import Unreadable, one_line, with_line_feeds
-from lsa_search.sources.parts import ReadOptions
-
-# Names in their plain form (see `_plain_name`), the preferred one first.
-ID_NAMES = ("_id", "id", "docid", "documentid", "docno")
-TITLE_NAMES = ("title", "subject", "headline", "heading", "name")
-LABEL_NAMES = ("label", "category", "class")
-DATE_NAMES = ("date", "published", "publishedat", "created", "createdat", "timestamp")
-TEXT_NAMES = (
-    *("text", "body", "content", "contents", "fulltext", "abstract", "summary", "description"),
-    *("article", "passage", "review", "comment", "comments", "message", "note", "notes"),
+from lsa_search.sources.dates import (
+    ANY_ORDER,
+    Orders,
+    orders_that_fit,
+    unambiguous_date,
+    why_undated,
 )
-USUAL_NAMES = frozenset(ID_NAMES + TITLE_NAMES + LABEL_NAMES + DATE_NAMES + TEXT_NAMES)
+from lsa_search.sources.decoding import Unreadable, describe, with_line_feeds
+from lsa_search.sources.formats.fields import Fields, choose_fields, is_secret_name, listed
+from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
 
-_NOT_IN_NAMES = re.compile(r"[\W_]+")
+Record = tuple[int, tuple[str, ...], Sequence[object]]  # its number, names and values
 
-
-class Fields(NamedTuple):
-    """Positions among a record's values."""
-
-    texts: tuple[int, ...]
-    id: int | None
-    title: int | None
-    label: int | None
-    date: int | None
-
-
-def _plain_name(name: str) -> str:
-    """`Full Text`, `full_text` and `fullText` are one name; `_id` and `id` are two."""
-    name = name.strip().casefold()
-    return name if name == "_id" else _NOT_IN_NAMES.sub("", name)
+_WORD = re.compile(r"[^\W\d_]{2}")
+# Letters on both sides of white space, or a script that has no spaces.
+_PROSE = re.compile(
+    r"[^\W\d_](?:[^\w\s]|[\d_])*+\s[\W\d_]*+[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{4}"
+)
+_CODE = re.compile(r"(?:[a-z]++://|data:)\S*|[-0-9a-f]{16,}|[\w+/=-]{60,}|true|false", re.I | re.A)
 
 
-def _given_names(option: str | None) -> list[str]:
-    return [_plain_name(name) for name in (option, *option.split(","))] if option else []
+def read_records(
+    records: Iterable[Record | Fault], part: Part, options: ReadOptions, *, unit: str = "line"
+) -> Findings:
+    """A document or a fault for each of the `records` of `part`, and notes on what is left out.
 
-
-def is_text_name(name: str, options: ReadOptions) -> bool:
-    return _plain_name(name) in (_given_names(options.text_field) or TEXT_NAMES)
-
-
-def is_usual_name(name: str, options: ReadOptions) -> bool:
-    given = _given_names(options.text_field) + _given_names(options.id_field)
-    return _plain_name(name) in (*USUAL_NAMES, *given)
-
-
-@lru_cache(maxsize=256)
-def choose_fields(names: tuple[str, ...], text_field: str | None, id_field: str | None) -> Fields:
-    """Which of a record's fields play which part. Raises Unreadable where that is not clear."""
-    plain = [_plain_name(name) for name in names]
-
-    def first(wanted: Sequence[str]) -> int | None:
-        return next((plain.index(name) for name in wanted if name in plain), None)
-
-    identifier = first(_given_names(id_field) or ID_NAMES)
-    if id_field and identifier is None:
-        raise Unreadable(f'has no field "{id_field}" for --id-field, only {_listed(names)}')
-    roles = identifier, first(TITLE_NAMES), first(LABEL_NAMES), first(DATE_NAMES)
-    wanted = _given_names(text_field) or TEXT_NAMES
-    texts = tuple(position for position, name in enumerate(plain) if name in wanted)
-    if text_field and not texts:
-        raise Unreadable(f'has no field "{text_field}" for --text-field, only {_listed(names)}')
-    if not texts:
-        texts = tuple(at for at, name in enumerate(plain) if name and at not in roles)
-        if len(texts) > 1 or all(role is None for role in roles):
-            raise Unreadable(
-                f"has no usual text field among {_listed(names)}; choose with --text-field"
+    `unit` is what their numbers count, such as "line" or "row". Faults are passed on.
+    """
+    records = list(records)
+    head_orders = part.header.date_orders if part.header else ANY_ORDER
+    orders = cache(lambda: head_orders & date_orders(records))
+    file, kind, by_line = part.name, part.kind.name, unit != "record"
+    left_out: set[str] = set()
+    known_names = None
+    for record in records:
+        if isinstance(record, Fault):
+            yield record
+            continue
+        number, names, values = record
+        try:
+            if names != known_names:
+                fields = choose_fields(names, options.text_field, options.id_field)
+                id_at, title_at, label_at, date_at, author_at, recipients_at = fields.roles
+                known_names = names
+            text = _text_of(names, values, fields, left_out)
+            title = "" if title_at is None else " ".join(_as_name(values[title_at]).split())
+            if not text and not title:
+                raise Unreadable("has no text")
+            written = "" if date_at is None else _as_name(values[date_at])
+            date = written and (unambiguous_date(written) or unambiguous_date(written, orders()))
+            yield Document(
+                (id_at is not None and _as_name(values[id_at])) or f"{file}:{number}",
+                text,
+                title,
+                "" if label_at is None else _as_name(values[label_at]),
+                date,
+                number if by_line else 0,
+                author="" if author_at is None else _as_name(values[author_at]),
+                recipients="" if recipients_at is None else _as_name(values[recipients_at]),
+                format=kind,
             )
-    return Fields(texts, *roles)
+            if written and not date:
+                yield Fault(why_undated(written), number, unit, note=True)
+        except (Unreadable, RecursionError) as error:
+            yield Fault(describe(error), number, unit)
+    if left_out:
+        reason = f"has values that are no prose, and are not indexed, in {listed(sorted(left_out))}"
+        yield Fault(reason, note=True)
 
 
-def record_document(
-    values: Sequence[object],
-    fields: Fields,
-    file: str,
-    number: int,
-    *,
-    by_line: bool = True,
-    format: str = "",
-) -> Document:
-    """The record that is line `number` of `file`, or unless `by_line` that item of its array."""
-    texts, identifier, title_at, label_at, date_at = fields
-    if len(texts) == 1:
-        text = _as_text(values[texts[0]])
-    else:
-        text = _as_text(list(dict.fromkeys(_as_text(values[at]) for at in texts)))
-    title = "" if title_at is None else " ".join(_as_name(values[title_at]).split())
-    if not text and not title:
-        raise Unreadable("has no text")
-    return Document(
-        (identifier is not None and _as_name(values[identifier])) or f"{file}:{number}",
-        text,
-        title,
-        "" if label_at is None else _as_name(values[label_at]),
-        "" if date_at is None else unambiguous_date(_as_name(values[date_at])),
-        number if by_line else 0,
-        format=format,
-    )
+def date_orders(records: Iterable[Record | Fault]) -> Orders:
+    """The orders of day, month and year that fit all the dates of `records`."""
+    dates = []
+    for _, names, values in (each for each in records if not isinstance(each, Fault)):
+        at = choose_fields(names, None, None).roles.date
+        if at is not None and isinstance(written := values[at], str):
+            dates.append(written)
+    return orders_that_fit(dates)
+
+
+def check_for_prose(names: tuple[str, ...], values: Iterable[object], options: ReadOptions) -> None:
+    """Refuse mere data: no field among `names` for text or a title, and no prose in `values`."""
+    fields = choose_fields(names, options.text_field, options.id_field)
+    if not fields.texts and fields.roles.title is None and not any(map(holds_prose, values)):
+        raise Unreadable(
+            f"has no prose in {listed(names)}; "
+            "to index it all the same, choose fields with the option text_field"
+        )
+
+
+def holds_prose(value: object) -> bool:
+    """Whether a string anywhere in `value` has several words."""
+    return any(map(_is_prose, _strings(value)))
+
+
+def _is_prose(text: str) -> bool:
+    return bool(_WORD.search(text) and _PROSE.search(text))
+
+
+def _has_a_word(text: str) -> bool:
+    return bool(_WORD.search(text)) and not _CODE.fullmatch(text.strip())
+
+
+def _text_of(
+    names: tuple[str, ...], values: Sequence[object], fields: Fields, left_out: set[str]
+) -> str:
+    """A record's paragraphs, each once. The names of fields that give none join `left_out`."""
+    texts, others, secrets, has_body, roles = fields
+    if len(texts) == 1 and not others and not secrets:
+        return _as_text(values[texts[0]])
+    paragraphs = [_as_text(values[at]) for at in texts]
+    # Beside a whole text, a single word is a code such as a language or a state. In a row of a
+    # register, it is what people look for.
+    wanted = _is_prose if has_body else _has_a_word
+    for at in others:
+        value, name = values[at], names[at]
+        if isinstance(value, str):
+            strings = [value] if wanted(value) else []
+        else:
+            strings = list(filter(wanted, _strings(value)))
+        if strings:
+            paragraphs += map(_as_text, strings)
+        elif name not in left_out and name.strip() and at not in roles and _as_text(value):
+            left_out.add(name)
+    left_out.update(names[at] for at in secrets)
+    return "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in _items(value):
+            yield from _strings(item)
+
+
+def _items(value: dict[str, object] | list[object]) -> list[object]:
+    if isinstance(value, list):
+        return value
+    return [item for name, item in value.items() if not is_secret_name(name)]
 
 
 def _as_text(value: object) -> str:
     """The words in a value; each string of a list or an object is a paragraph."""
     if isinstance(value, str):
         return with_line_feeds(value).replace("\0", " ").strip()
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return "\n\n".join(filter(None, map(_as_text, value)))
+    if isinstance(value, dict | list):
+        return "\n\n".join(filter(None, map(_as_text, _items(value))))
     return "" if value is None or value != value else str(value)  # NaN is pandas' missing value.
 
 
@@ -124,8 +162,3 @@ def _as_name(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return _as_text(value).replace("\n\n", ", ")
-
-
-def _listed(names: tuple[str, ...]) -> str:
-    shown = [f'"{one_line(name)[:40]}"' for name in names[:20]]
-    return ", ".join([*shown, "..."] if len(names) > 20 else shown) or "no fields at all"

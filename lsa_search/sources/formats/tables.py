@@ -2,70 +2,80 @@
 
 import csv
 import io
-import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Unreadable, decode
+from lsa_search.sources.decoding import decode
+from lsa_search.sources.delimiters import DECLARED_DELIMITER, sniff_delimiter
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
-from lsa_search.sources.formats.records import choose_fields, is_usual_name, record_document
-from lsa_search.sources.parts import Divider, Fault, Findings, Header, Part, ReadOptions
+from lsa_search.sources.formats.fields import is_text_name, is_usual_name
+from lsa_search.sources.formats.records import check_for_prose, date_orders
+from lsa_search.sources.formats.rows import Row, find_header, read_rows, records_of
+from lsa_search.sources.parts import Divider, Findings, Header, Part, ReadOptions
 
-_DELIMITERS = ",;\t|"
-_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.I)
-_ROWS_TO_FIND_HEADER = 30
-
-
-class _Row(NamedTuple):
-    """Lines are counted from 0. A row whose quotes do not pair up has no cells."""
-
-    start: int
-    stop: int
-    cells: list[str] | None
+_NO_DELIMITER = "\x1f"  # for a table of one column
+_ROWS_TO_LOOK_AHEAD = 20
 
 
 def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
-    header = _find_header(decode(head[: whole_lines(head) or None]), options)
-    choose_fields(header.columns, options.text_field, options.id_field)  # To refuse only once.
-    return Divider(partial(_whole_rows, header.delimiter), header=header)
+    text = decode(head[: whole_lines(head) or None])
+    header = _checked_header(text, options)
+    rows = _rows(_lines(text), header.delimiter, len(header.columns))
+    header = header._replace(date_orders=date_orders(records_of(rows, header)))
+    quote = b"" if header.delimiter == "\t" and '"' not in text else b'"'
+    return Divider(partial(_whole_rows, header), header=header, quote=quote)
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
     text = decode(part.read_bytes())
-    if not text.strip():
-        return
-    header = part.header or _find_header(text[:HEAD_BYTES], options)
-    fields = choose_fields(header.columns, options.text_field, options.id_field)
-    width = len(header.columns)
-    first_line = max(part.line, header.last_line + 1)
-    for row in _rows(_lines(text)[first_line - part.line :], header.delimiter):
-        line, cells = first_line + row.start, row.cells
-        try:
-            if cells is None:
-                raise Unreadable("has a quotation mark that is not closed before its cell ends")
-            if not _filled(cells) or tuple(cells) == header.columns:
-                continue
-            if width == 1:
-                cells = [header.delimiter.join(cells)]
-            if _filled(cells[width:]):
-                raise Unreadable(f"has more cells than the header's {width}; quote its text")
-            cells += [""] * (width - len(cells))
-            yield record_document(cells, fields, part.name, line, format="table")
-        except Unreadable as error:
-            yield Fault(str(error), line)
+    if text.strip():
+        header = part.header or _checked_header(text[:HEAD_BYTES], options)
+        rows = _rows(_lines(text), header.delimiter, len(header.columns), part.line)
+        yield from read_rows(rows, header, part, options)
+
+
+def _checked_header(text: str, options: ReadOptions) -> Header:
+    """The header in the start of a table. Raises Unreadable if the table has nothing to index."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
+    lines, delimiter = _lines(text), sniff_delimiter(text)
+    if declared := DECLARED_DELIMITER.match(text):
+        lines[0] = "\n"
+    header = find_header(_rows(lines, delimiter), options)._replace(delimiter=delimiter)
+    if not any(is_usual_name(name, options) for name in header.columns) or len(header.columns) == 1:
+        # In a single column of prose, commas are no delimiters.
+        single = find_header(_rows(lines, _NO_DELIMITER), options)
+        above = single.last_line <= (header.last_line or single.last_line)
+        next_line = "".join(lines[single.last_line : single.last_line + 1])
+        if len(header.columns) == 1 or (
+            above and is_text_name(single.columns[0], options) and next_line.strip()
+        ):
+            header = single._replace(delimiter=_NO_DELIMITER)
+    header = header._replace(last_line=max(header.last_line, bool(declared)))
+    rows = _rows(lines, header.delimiter, len(header.columns))
+    check_for_prose(
+        header.columns, (row.cells for row in rows if row.first > header.last_line), options
+    )
+    return header
 
 
 def _lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def _rows(lines: list[str], delimiter: str, *, open_ended: bool = False) -> Iterator[_Row]:
-    """The rows in `lines`. If `open_ended`, a last row that may go on is left out."""
+def _rows(
+    lines: list[str], delimiter: str, width: int = 0, first: int = 1, *, open_ended: bool = False
+) -> Iterator[Row]:
+    """The rows in `lines`, numbered from `first`, of a table of `width` columns if that is known.
+
+    If `open_ended`, a last row that may go on is left out.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
+
+    def by_itself(line: int) -> Row:
+        return Row(first + line, first + line, _unquoted_cells(lines[line], delimiter))
+
     start = furthest = 0
     while start < len(lines):
         offset = start
@@ -73,67 +83,55 @@ def _rows(lines: list[str], delimiter: str, *, open_ended: bool = False) -> Iter
         reader = csv.reader(remaining, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                yield _Row(start, offset + reader.line_num, cells)
-                start = offset + reader.line_num
+                stop = offset + reader.line_num
+                joined = stop > start + 1 or len(cells) < width
+                if joined and delimiter == "\t" and _are_unquoted_rows(lines, start, stop, width):
+                    yield from map(by_itself, range(start, stop))
+                else:
+                    yield Row(first + start, first + stop - 1, cells)
+                start = stop
         except csv.Error:
             reached = offset + reader.line_num
-            if open_ended and reached == len(lines):
+            may_go_on = open_ended and reached == len(lines)
+            if may_go_on and not (
+                delimiter == "\t"
+                and reached > start + 1
+                and _are_unquoted_rows(lines, start, reached, width)
+            ):
                 return
-            yield _Row(start, start + 1, _unquoted_cells(lines[start], delimiter))
+            yield by_itself(start)
             # The lines that a stray quote swallowed are read again, but no line a third time.
             if start < furthest:
-                for lost in range(start + 1, min(furthest, reached)):
-                    yield _Row(lost, lost + 1, _unquoted_cells(lines[lost], delimiter))
+                yield from map(by_itself, range(start + 1, min(furthest, reached)))
                 start = max(start, min(furthest, reached) - 1)
             start, furthest = start + 1, max(furthest, reached)
 
 
-def _unquoted_cells(line: str, delimiter: str) -> list[str] | None:
-    """Programs that write tab-separated text often give quotation marks no meaning."""
-    return line.rstrip("\r\n").split("\t") if delimiter == "\t" else None
+def _are_unquoted_rows(lines: list[str], start: int, stop: int, width: int) -> bool:
+    """Whether lines that quotation marks would join are whole tab-separated rows by themselves."""
 
+    def is_whole(line: str) -> bool:
+        return line.count("\t") == width - 1 > 0
 
-def _whole_rows(delimiter: str, data: bytes) -> int:
-    # Latin-1 keeps one character for each byte, and quotes and delimiters are ASCII.
-    lines = _lines(data[: whole_lines(data)].decode("latin-1"))
-    stop = max((row.stop for row in _rows(lines, delimiter, open_ended=True)), default=0)
-    return sum(map(len, lines[:stop]))
-
-
-def _find_header(text: str, options: ReadOptions) -> Header:
-    """The row and delimiter that give the most known names; failing that, the first full row."""
-    declared = _DECLARED_DELIMITER.match(text)
-    lines = _lines(text)
-    if declared:
-        lines[0] = "\n"
-    candidates = [
-        candidate
-        for delimiter in (declared[1] if declared else _DELIMITERS)
-        for candidate in _possible_headers(lines, delimiter, options)
-    ]
-    if not candidates:
-        raise Unreadable("has no header row")
-    return max(candidates, key=lambda candidate: candidate[0])[1]
-
-
-def _possible_headers(
-    lines: list[str], delimiter: str, options: ReadOptions
-) -> Iterator[tuple[tuple[int, int], Header]]:
-    filled = (
-        (row, row.cells) for row in _rows(lines, delimiter) if row.cells and _filled(row.cells)
+    following = islice(map(lines.__getitem__, range(start + 1, stop)), _ROWS_TO_LOOK_AHEAD)
+    second = next(filter(str.strip, following), lines[start])
+    return is_whole(lines[start]) and (
+        stop == start + 1
+        or is_whole(lines[stop - 1])
+        or (second is not lines[start] and is_whole(second))
     )
-    rows = list(islice(filled, _ROWS_TO_FIND_HEADER))
-    widths = Counter(_filled(cells) for _, cells in rows)
-    usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
-    in_table = False
-    for row, cells in rows:
-        known = sum(is_usual_name(cell, options) for cell in set(cells) if len(cell) < 200)
-        full = _filled(cells) >= usual_width
-        # Below the first full row, one cell that says "comment" is data, not a name.
-        if known > 1 or (not in_table and (known or full)):
-            yield (known, _filled(cells) * full), Header(delimiter, tuple(cells), row.stop)
-        in_table |= full
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(1 for cell in cells if cell and not cell.isspace())
+def _unquoted_cells(line: str, delimiter: str) -> list[str] | None:
+    """Programs that write tab-separated text or one column often give quotes no meaning."""
+    return line.rstrip("\r\n").split(delimiter) if delimiter in ("\t", _NO_DELIMITER) else None
+
+
+def _whole_rows(header: Header, data: bytes) -> int:
+    # Latin-1 keeps one character for each byte, and quotes and delimiters are ASCII.
+    data = data[: whole_lines(data)]
+    if b'"' not in data:
+        return len(data)
+    lines = _lines(data.decode("latin-1"))
+    rows = _rows(lines, header.delimiter, len(header.columns), open_ended=True)
+    return sum(map(len, lines[: max((row.last for row in rows), default=0)]))
