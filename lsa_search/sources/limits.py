@@ -4,7 +4,6 @@ MB = 1 << 20
 
 WHOLE_FILE_BYTES = 512 * MB  # A file that must be in memory at once, after decompression.
 RECORD_BYTES = 64 * MB
-DOCX_MARKUP_BYTES = 128 * MB
 
 # Prose shrinks to about a third and very repetitive records to a fiftieth.
 EXPANSION_RATIO = 200
