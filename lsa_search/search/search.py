@@ -127,7 +127,7 @@ class Search:
 
     def _passages_with_words(self, extras: bool) -> np.ndarray:
         mask = np.zeros(self.reader.passage_count, bool)
-        for word in range(len(self.sought.words)), self.space == "tagged":
+        for word in range(len(self.sought.words)):
             mask[holders(self.sought, word, self.reader, self.space, extras=extras)] = True
         mask[self.marked_passages] = True
         return mask
