@@ -153,6 +153,17 @@ def test_an_inserted_word_file(read, tmp_path):
     assert outline_of(read_with_chunk(read, inner)) == [("Inner", "Inner\n\nz")]
 
 
+def test_an_unreadable_inserted_file_is_reported(tmp_path):
+    members = {
+        "word/_rels/document.xml.rels": relationships(("aFChunk", "chunk.dat")),
+        "word/chunk.dat": bytes(range(256)),
+    }
+    write_docx(tmp_path / "a.docx", word_paragraph("a") + '<w:altChunk r:id="r0"/>', members)
+    reading = read_all(tmp_path)
+    assert reading.documents[0].text == "a"
+    assert reasons(reading)[0].startswith("has an inserted file that is binary")
+
+
 def test_strict_markup_under_another_name(tmp_path):
     strict = 'xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"'
     members = {

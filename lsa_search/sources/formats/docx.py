@@ -6,13 +6,13 @@ from functools import cache
 from xml.etree.ElementTree import Element
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import Unreadable, decode
+from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats import ooxml
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import office_properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.formats.package import ZIP_FILE, Package, attribute
-from lsa_search.sources.parts import Findings, Part, ReadOptions, read_part
+from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions, read_part
 
 _KIND = "a Word document"
 _REMOVED = frozenset(["del", "moveFrom"])
@@ -27,8 +27,10 @@ _Paragraphs = Iterator[tuple[str, Style]]
 def read(part: Part, options: ReadOptions) -> Findings:
     package = Package(part.read_bytes(), _KIND)
     manuscript = Manuscript()
-    _WordFile(package).add_to(manuscript)
+    file = _WordFile(package)
+    file.add_to(manuscript)
     yield from manuscript.document(part.name, office_properties(package))
+    yield from file.faults
 
 
 class _WordFile:
@@ -37,6 +39,7 @@ class _WordFile:
     def __init__(self, package: Package, depth: int = 0) -> None:
         self.package = package
         self.depth = depth
+        self.faults: list[Fault] = []
         self.main = ooxml.main_member(package, "word/document.xml")
         self.related = ooxml.relationships(package, self.main)
         self.styles = {
@@ -93,11 +96,14 @@ class _WordFile:
             inserted = _WordFile(self.package.nested(data, _KIND), self.depth + 1)
             yield from inserted.paragraphs(inserted.package.xml(inserted.main))
             yield from ((note, Style()) for note in inserted.texts("footnotes", "endnotes"))
+            self.faults += inserted.faults
             return
         part = Part(member, member, data=data, attached=True, format=_inserted_format(data))
         for finding in read_part(part, ReadOptions()):
             if isinstance(finding, Document):
                 yield finding.text, Style()
+            else:
+                self.faults.append(Fault(f"has an inserted file that {finding.reason}", note=True))
 
     def is_hidden(self, settings: Element, inherited: bool) -> bool:
         """Whether a run with these `settings` is hidden text."""
@@ -180,7 +186,7 @@ def _with_level(style: Style, settings: Element | None) -> Style:
 
 def _inserted_format(data: bytes) -> str:
     """The name of an inserted file says little: it is often "afchunk.dat"."""
-    start = decode(data[:1024]).lstrip().lower()
+    start = data[:1024].decode("ascii", "ignore").replace("\0", "").lstrip().lower()
     if start.startswith("{\\rtf"):
         return "rtf"
     if start.startswith("<"):

@@ -39,6 +39,7 @@ _NOTED_TAGS = _UNSEEN_TAGS.union(_BREAKS)
 _MAYBE_HIDDEN = "[hidden], [style], .headerlink, noscript"
 _NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "⚓", "\uf0c1"])
+_STEPS_TO_ANCHOR = 20  # from a heading, back through empty nodes and up through its wrappers
 _TERM_LEVEL = 7
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _TERM_NAME = re.compile(r".+?(?= ?\(| = |: |$)")
@@ -165,7 +166,7 @@ def _heading_anchor(heading: Node) -> str:
     if own := _own_anchor(heading):
         return own
     node, nearest = heading, ""
-    while True:
+    for _ in range(_STEPS_TO_ANCHOR):
         if (before := node.prev) is not None:
             if has_text(before):
                 return nearest
@@ -177,6 +178,7 @@ def _heading_anchor(heading: Node) -> str:
             return anchor
         else:
             node = parent
+    return nearest
 
 
 def _read_marks(marked: str, headings: list[_Heading], outline: Outline) -> str:
