@@ -18,11 +18,13 @@ from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.settings import SpaceName
+from lsa_search.space.k_means import k_means
 from lsa_search.space.space import NOISE
 
 MAX_CLUSTERS = 200
 _DEFAULT_CLUSTERS = 12  # or fewer, for a small index
 _FITTED_DOCUMENTS = 20_000  # The centres are found on so many, and then all are assigned.
+_ROUNDS = 40  # of k-means, at most
 _FAINT = 1e-3  # A loading below this share of a factor's strongest is mostly rounding.
 
 
@@ -121,11 +123,7 @@ def _clusters(
 
 def _k_means(units: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Each unit vector's cluster, and its distance from that cluster's centre."""
-    from sklearn.cluster import KMeans
-
     sample = units[sample_mask(len(units), _FITTED_DOCUMENTS, seed)]
-    count = min(count, len(np.unique(sample.round(2), axis=0)))
-    starts = min(10, max(1, 1_000_000 // (count * len(sample))))
-    model = KMeans(count, n_init=starts, random_state=seed % 2**32).fit(sample)
-    distances = model.transform(units)
-    return distances.argmin(axis=1), distances.min(axis=1)
+    starts = min(10, max(1, 500_000 // (count * len(sample))))
+    cosines = units @ k_means(sample, count, seed=seed, rounds=_ROUNDS, starts=starts).T
+    return cosines.argmax(axis=1), 1 - cosines.max(axis=1)

@@ -139,9 +139,9 @@ def _tell_apart(pair: tuple[str, str], merged: Index) -> PseudoWord:
         np.add.at(of_documents, (documents_at(corpus, positions), truth), 1)
 
     precisions = []
-    for truth, main in enumerate(of_meanings.argmax(axis=0).tolist()):
+    for side, main in enumerate(of_meanings.argmax(axis=0).tolist()):
         rows = [reader.row_of_id[hit.id] for hit in merged.search(meanings[main].query, top=TOP)]
-        precisions.append(np.mean(of_documents[rows, truth] > of_documents[rows, 1 - truth]))
+        precisions.append(np.mean(of_documents[rows, side] > of_documents[rows, 1 - side]))
     return PseudoWord(
         words=pair,
         meanings=len(meanings),

@@ -28,7 +28,7 @@ SAMPLE = 800  # occurrences that are clustered
 NAMING_TERMS = 12
 _WIDE, _NEAR = 30, 8  # tokens on each side
 _NAMING_REACH = 15
-_RANKING_TERMS, _RANKING_BOOST = 6, 0.3
+_RANKING_TERMS, _RANKING_BOOST = 8, 0.3
 _CACHED_WORDS = 128
 _GATHERED = 64  # occurrences whose terms' vectors are gathered at once, which keeps them in cache
 _ASSIGNED = 8192  # occurrences at once, which bounds the memory
@@ -93,7 +93,7 @@ def meanings_of(
 def occurrences_of_meaning(word: Word, reader: IndexReader) -> np.ndarray:
     """The ascending token positions of `word.meaning`; none if the word has no such meaning."""
     groups, _ = reader.derived(_cache)(_plain(word))
-    if groups is None or word.meaning > groups.count:
+    if groups is None or word.meaning > groups.number:
         return np.zeros(0, np.int64)
     positions = occurrences(_content_forms(word, reader), reader)
     return positions[assign(positions, groups, reader) == word.meaning - 1]
@@ -116,7 +116,7 @@ def with_naming_terms(query: Query, reader: IndexReader) -> Query:
 def assign(positions: np.ndarray, groups: Groups, reader: IndexReader) -> np.ndarray:
     """The group of the occurrence at each position."""
     assigned = np.zeros(len(positions), np.int64)
-    for start in range(0, len(positions), _ASSIGNED) if groups.count > 1 else ():
+    for start in range(0, len(positions), _ASSIGNED) if groups.number > 1 else ():
         some = slice(start, start + _ASSIGNED)
         sample = Sample.at(positions[some], reader)
         assigned[some] = groups.assign(sample.wide, sample.passages)

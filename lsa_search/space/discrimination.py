@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.ragged import first_of_each
+from lsa_search.space.k_means import k_means
 
 MAX_GROUPS = 9
 _CLUSTERS = 12
 _ROUNDS = 10  # of k-means
-_ALIKE = 0.28  # Groups whose mean contexts have this cosine are one meaning.
+_ALIKE = 0.3  # Groups whose mean contexts have this cosine are one meaning.
 _LEAST_SHARE, _LEAST_SIZE = 0.04, 3  # of a group that stands by itself
 _SAME_SOURCE = 0.01  # the weight of a pair of contexts from one passage
 _PASSAGE_WEIGHT = 3.0  # of a passage's mean context, beside an occurrence's own
@@ -26,7 +27,8 @@ class Groups(NamedTuple):
     group_of_centre: np.ndarray  # Groups are numbered from 0, the largest first.
 
     @property
-    def count(self) -> int:
+    def number(self) -> int:
+        """How many groups there are."""
         return int(self.group_of_centre.max()) + 1
 
     def assign(self, contexts: np.ndarray, sources: np.ndarray) -> np.ndarray:
@@ -52,7 +54,7 @@ def discriminate(wide: np.ndarray, near: np.ndarray, sources: np.ndarray, seed: 
         seed: Of the first centres.
     """
     count = min(_CLUSTERS, max(len(wide) // _LEAST_SIZE, 1))
-    centres = _spherical_k_means(wide, count, np.random.default_rng(seed))
+    centres = k_means(wide, count, seed=seed, rounds=_ROUNDS)
     used, clusters = np.unique((wide @ centres.T).argmax(axis=1), return_inverse=True)
     members = np.eye(len(used), dtype=np.float32)[clusters]
     # Contexts from one passage share words by chance, so they hardly count as evidence.
@@ -62,18 +64,6 @@ def discriminate(wide: np.ndarray, near: np.ndarray, sources: np.ndarray, seed: 
     groups = _join(products, members.T @ pairs @ members, members.sum(axis=0))
     order = np.argsort(groups, kind="stable")
     return Groups(centres[used[order]], groups[order])
-
-
-def _spherical_k_means(units: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """The centres, from a k-means++ start. Importing scikit-learn's takes ten times as long."""
-    centres = units[[random.integers(len(units))]]
-    for _ in range(count - 1):
-        chances = (1 - (units @ centres.T).max(axis=1).astype(float)) ** 2 + 1e-12
-        centres = np.vstack([centres, units[random.choice(len(units), p=chances / chances.sum())]])
-    for _ in range(_ROUNDS):
-        sums = np.eye(count, dtype=np.float32)[(units @ centres.T).argmax(axis=1)].T @ units
-        centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
-    return centres
 
 
 def _join(products: np.ndarray, pairs: np.ndarray, sizes: np.ndarray) -> np.ndarray:
