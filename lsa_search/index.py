@@ -13,6 +13,7 @@ from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
+from lsa_search.search.lookup import as_written
 from lsa_search.search.neighbours import Term, WordRanking, as_asked, latent_neighbours
 from lsa_search.search.page import Page
 from lsa_search.search.parsing import parse
@@ -275,8 +276,9 @@ class Index:
             documents = Results.of(Page(answer(search, top), slice(top)))
             return Side(documents, Results(search, latent_neighbours(search, top)))
 
-        tagged = [with_commonest_tag(token, reader) for token in parsed.tokens]
-        bare = [token._replace(suffix="") for token in parsed.tokens]
+        written = as_written(parsed.tokens, reader)
+        tagged = [with_commonest_tag(token, reader) for token in written]
+        bare = [token._replace(suffix="") for token in written]
         return Comparison(side(tagged, "tagged"), side(bare, "untagged"))
 
     def uses(self, word: str) -> list[Use]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.rocchio import NO_CATEGORY, Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_new, count_stored
 from lsa_search.errors import OptionError, SourceError, check_choice, check_range
@@ -34,6 +34,7 @@ class Classification(Report):
     skipped: list[dict[str, str]]  # the path and reason of each file that could not be read
 
 
+@study
 def classify(
     index: Index, items: Item | Iterable[Item], *, method: Method = "untagged", top: int = 3
 ) -> Classification:

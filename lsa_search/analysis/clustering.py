@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from lsa_search.analysis.information import sample_mask
-from lsa_search.analysis.report import Report
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.vectors import (
     document_vectors,
     membership,
@@ -53,6 +53,7 @@ class Topics(Report):
     seed: int
 
 
+@study
 def topics(
     index: Index,
     *,

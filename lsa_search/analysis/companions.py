@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lsa_search.analysis.frequencies import use_counts
-from lsa_search.analysis.report import Listing
+from lsa_search.analysis.report import Listing, study
 from lsa_search.errors import check_range
 from lsa_search.index import Index
 from lsa_search.reader.corpus import Corpus
@@ -50,6 +50,7 @@ class Collocations(Listing):
         return html_table(caption, Collocation._fields, self.results)
 
 
+@study
 def collocations(
     index: Index, query: str, *, top: int = 10, window: int = WINDOW, min_count: int = 2
 ) -> Collocations:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lsa_search.analysis.report import Listing
+from lsa_search.analysis.report import Listing, study
 from lsa_search.errors import check_choice, check_range
 from lsa_search.index import Index
 from lsa_search.reader.corpus import Corpus
@@ -51,6 +51,7 @@ class Concordance(Listing):
         return html_table(caption, Line._fields, rows)
 
 
+@study
 def concordance(
     index: Index,
     query: str,

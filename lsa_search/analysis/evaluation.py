@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.rocchio import Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_stored
 from lsa_search.arrays.ragged import ranges
@@ -30,6 +30,7 @@ class Evaluation(Report):
     seed: int
 
 
+@study
 def evaluate(
     index: Index, *, train: int | None = None, splits: int = 5, seed: int = 0
 ) -> Evaluation:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.analysis.report import Listing
+from lsa_search.analysis.report import Listing, study
 from lsa_search.arrays.ragged import stretches
 from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
@@ -36,6 +36,7 @@ class Frequencies(Listing):
         return html_table(caption, Frequency._fields, self.results)
 
 
+@study
 def frequent_terms(
     index: Index,
     filters: str = "",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from lsa_search.analysis.report import Report
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.vectors import count_stored
 from lsa_search.analysis.word_classes import WORD_CLASSES, idf, in_class, tfidf
 from lsa_search.errors import OptionError, check_choice, check_range
@@ -49,6 +49,7 @@ class Importance(Report):
     seed: int
 
 
+@study
 def importance(
     index: Index, *, formula: Formula = "squared", sample: int = SAMPLE, seed: int = 0
 ) -> Importance:

@@ -1,7 +1,16 @@
-"""The form that the results of all the studies share."""
+"""What all the studies share: the form of their results, and how they fail."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+from lsa_search.store.damage import reports_damage
+
+F = TypeVar("F")
+
+
+def study(function: F) -> F:
+    """Marks a function whose first argument is an Index. If that is damaged, it says so."""
+    return reports_damage(lambda index: index.folder)(function)
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsa_search.analysis.report import Report
+from lsa_search.analysis.report import Report, study
 from lsa_search.arrays.ragged import first_of_each
 from lsa_search.errors import QueryError, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.reader.lines import documents_at, lines_at, once_each
+from lsa_search.reader.lines import documents_at, lines_at
 from lsa_search.reader.tokens import in_heading
-from lsa_search.reader.vocabulary import Use
-from lsa_search.search.context_neighbours import nearest_terms
+from lsa_search.search.context_neighbours import CANDIDATES, Field, nearest_terms
 from lsa_search.search.meanings import meanings_of
 from lsa_search.search.neighbours import as_asked
 from lsa_search.search.patterns import Pattern
@@ -24,6 +23,7 @@ from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.markup import Marked, html_table
 from lsa_search.text.words import keys_of
 
+_CANDIDATES = 220  # for the neighbours of all a word's uses together
 _REACH = 14  # tokens on each side in a line
 
 
@@ -76,6 +76,7 @@ class Senses(Report):
         )
 
 
+@study
 def senses(index: Index, word: str, *, terms: int = 8, lines: int = 3) -> Senses:
     """Each tag that a word's stem has, and each meaning of the word.
 
@@ -95,14 +96,14 @@ def senses(index: Index, word: str, *, terms: int = 8, lines: int = 3) -> Senses
     asked, vocabulary = Word(words[0].spelling, words[0].suffix), reader.vocabulary
     uses = vocabulary.with_tag(vocabulary.with_stem(asked.spelling), asked.suffix)
     uses = uses[reader.corpus.lexicon.roles[uses] == CONTENT]
-    tags = vocabulary.tags_of_word(uses) if "tagged" in reader.spaces else []
-    described = (_sense(tag, asked, uses, scope, reader, terms, lines) for tag in tags)
-    by_tag = sorted(filter(None, described), key=lambda sense: -sense.occurrences)
+    by_tag = _by_tag(asked, uses, scope, reader, terms, lines) if "tagged" in reader.spaces else []
     meanings = [
         WordMeaning(m.query, m.share, m.terms[:terms], _contexts(m.examples, lines, reader))
         for m in meanings_of(asked, reader, scope.documents)
     ]
     notes = list(scope.notes)
+    if "tagged" not in reader.spaces:
+        notes.append("This index has no tags, so it tells only meanings apart.")
     if thin := [sense.term for sense in by_tag if sense.occurrences < THIN]:
         notes.append(f"With under {THIN} occurrences, the evidence is thin for {', '.join(thin)}.")
     if not by_tag and not meanings:
@@ -117,33 +118,40 @@ def _why_none(word: Word, uses: np.ndarray, reader: IndexReader) -> str:
     return why_absent(word, reader)
 
 
-def _sense(
-    use: Use,
-    asked: Word,
-    uses: np.ndarray,
-    scope: Scope,
-    reader: IndexReader,
-    terms: int,
-    lines: int,
-) -> Sense | None:
-    corpus, suffix = reader.corpus, use.tag.lower()
-    positions = scope.select(occurrences(reader.vocabulary.with_tag(uses, suffix), reader), reader)
-    positions = once_each(corpus, positions[:, None])[:, 0]
-    if not len(positions):
-        return None
-    term = as_asked(use.term, asked, reader, "tagged")
-    word, nearest = Word(term.rpartition("_")[0], suffix), {}
-    if terms and (sample := sample_of(word, reader, scope.documents)).total:
-        found = nearest_terms({word: sample}, [1.0], terms + 1, "tagged", scope.documents, reader)
-        nearest = dict([pair for pair in found if pair.term != term][:terms])
+def _by_tag(
+    asked: Word, uses: np.ndarray, scope: Scope, reader: IndexReader, terms: int, lines: int
+) -> list[Sense]:
+    """`uses` are the rows of the lexicon that have the word's stem."""
+    positions = scope.select(occurrences(uses, reader), reader)
+    uses_there, found = reader.corpus.uses_at(positions), {}
+    for use in reader.vocabulary.tags_of_word(uses):
+        own = positions[np.isin(uses_there, reader.vocabulary.with_tag(uses, use.tag.lower()))]
+        if len(own):
+            term = as_asked(use.term, asked, reader, "tagged")
+            found[use._replace(term=term, occurrences=len(own))] = own
 
+    # The uses share the work of finding neighbours, and those with more evidence get more of it.
+    evidence = np.log1p([use.occurrences for use in found])
+    candidates = np.minimum(_CANDIDATES * evidence // evidence.sum(), CANDIDATES) + terms + 1
+    field, described = Field(reader, "tagged", scope.documents), []
+    for (use, own), count in zip(found.items(), candidates.astype(int).tolist(), strict=True):
+        word, nearest = Word(use.term.rpartition("_")[0], use.tag.lower()), {}
+        if terms and (sample := sample_of(word, reader, scope.documents)).total:
+            ranked = nearest_terms({word: sample}, [1.0], count, field)
+            nearest = dict([pair for pair in ranked if pair.term != use.term][:terms])
+        described.append(Sense(*use, nearest, _examples(word, own, lines, reader)))
+    return sorted(described, key=lambda sense: -sense.occurrences)
+
+
+def _examples(word: Word, positions: np.ndarray, lines: int, reader: IndexReader) -> list[Context]:
+    """Lines of running text, in which the word has its own spelling, go first."""
+    corpus = reader.corpus
     other_spelling = corpus.lexicon.words[corpus.uses_at(positions)] != keys_of([word.spelling])
     minor = corpus.passages.minor[corpus.passages_at(positions)]
     chance = np.random.default_rng(0).random(len(positions))
     faults = 4 * other_spelling + 2 * minor + in_heading(corpus.tokens[positions])
     best = np.argsort(faults + chance)[: max(lines, np.count_nonzero(faults == 0))]
-    contexts = _contexts(positions[best], lines, reader)
-    return Sense(term, use.tag, use.description, len(positions), nearest, contexts)
+    return _contexts(positions[best], lines, reader)
 
 
 def _contexts(positions: np.ndarray, count: int, reader: IndexReader) -> list[Context]:

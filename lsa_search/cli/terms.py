@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lsa_search.cli.options import IndexOption, JsonFlag, TopOption, name_of, opened
-from lsa_search.cli.output import heading, note, print_json, table
+from lsa_search.cli.output import Cell, heading, note, print_json, table
 from lsa_search.cli.searching import CsvFlag, SpaceOption, introduce, joined, print_csv
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
@@ -44,10 +45,10 @@ def terms(
 
     Example: lsa-search terms spring_verb
     """
-    text = joined(query or [])
     if not frequent and (word_class or query is None):
         raise OptionError("Give a word, or --frequent for the commonest terms. --class needs that.")
     with opened(index) as found:
+        text = joined(query or [], found)
         if frequent:
             return _frequent(found, text, top, word_class, space, as_json, as_csv)
         nearest = found.terms(text, top=top, rank=rank, space=space)
@@ -115,7 +116,9 @@ def similarity(
             note(remark)
         if len(compared) == 2:
             return print(f"{report.matrix[0][1]:.4f}")
-        rows = ((item, *row) for item, row in zip(report.items, report.matrix, strict=True))
+        rows: Iterable[tuple[Cell, ...]] = (
+            (item, *row) for item, row in zip(report.items, report.matrix, strict=True)
+        )
         return table(("", *report.items), rows)
 
 

@@ -92,7 +92,7 @@ def concordance(
     top = top or (None if as_csv and not as_json else LINES)
     with opened(index) as found:
         report = analysis.concordance(
-            found, joined(query), top=top, offset=offset, sort=sort, reach=reach
+            found, joined(query, found), top=top, offset=offset, sort=sort, reach=reach
         )
         show(report, found, render, as_json)
 
@@ -120,7 +120,7 @@ def collocations(
 
     with opened(index) as found:
         report = analysis.collocations(
-            found, joined(query), top=top, window=window, min_count=min_count
+            found, joined(query, found), top=top, window=window, min_count=min_count
         )
         show(report, found, render, as_json)
 

@@ -31,6 +31,15 @@ def document_bounds(corpus: Corpus, positions: np.ndarray) -> tuple[np.ndarray, 
     return edges[following - 1], edges[following]
 
 
+def marked_in_passages(corpus: Corpus, marks: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """The positions, in a few hundred passages, of the tokens whose lexicon row is in a mask."""
+    starts, stops = corpus.token_offsets[passages], corpus.token_offsets[passages + 1]
+    slices = map(slice, starts.tolist(), stops.tolist())
+    tokens = np.concatenate(list(map(corpus.tokens.__getitem__, slices)))
+    places, offsets = np.flatnonzero(marks.take(lexicon_rows(tokens))), offsets_of(stops - starts)
+    return places + (starts - offsets[:-1])[offsets.searchsorted(places, "right") - 1]
+
+
 def lines_at(corpus: Corpus, firsts: np.ndarray, lasts: np.ndarray, reach: int) -> list[InContext]:
     """Each stretch of tokens from a first to its last, with `reach` tokens on each side."""
     lowest, highest = document_bounds(corpus, firsts)

@@ -4,6 +4,8 @@ The latent space proposes candidates, and their own contexts then rank them.
 """
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import mode
 
 import numpy as np
@@ -14,7 +16,7 @@ from lsa_search.search.contexts import (
     Sampled,
     count_rows,
     forms_of,
-    term_directions,
+    latent_cosines,
     without_number,
 )
 from lsa_search.search.lookup import as_written, seek
@@ -29,17 +31,37 @@ from lsa_search.search.word_vectors import (
     why_absent,
     windows_of,
 )
-from lsa_search.settings import SpaceChoice, SpaceName, TagSet
+from lsa_search.settings import SpaceChoice, SpaceName
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.tags import TERM_TAGS
 from lsa_search.text.words import tags_of
 
 MAX_TERMS = 1000
 _ASKED_WORDS = 30  # Of a longer query, the weightiest count.
-_CANDIDATES = 100  # stems from the latent space, at the least
+CANDIDATES = 120  # more than are listed
 _COMPANIONS = 30  # the strongest of the query's contexts, which are candidates too
 _RARITY = 20  # A stem in so many passages is proposed as if its cosine were half.
 _LEAST_SHARE = 0.2  # of its stem's occurrences, for a word that is not its commonest
+
+
+@dataclass
+class Field:
+    """Where neighbours are sought."""
+
+    reader: IndexReader
+    space: SpaceName  # The tagged one gives terms with tags.
+    documents: np.ndarray | None  # a mask, or None for all
+
+    @cached_property
+    def commonness(self) -> np.ndarray:
+        """For each row of the untagged factors, from 0 if no document has it up to nearly 1."""
+        reader, counts = self.reader, self.reader.space("untagged").counts
+        frequencies = counts.document_frequencies
+        if self.documents is not None:
+            allowed = self.documents[reader.corpus.document_of][counts.passages]
+            frequencies = counts.sum_by_term(allowed, np.int32)
+        frequencies = frequencies[count_rows(np.s_[:], reader)]
+        return frequencies / (frequencies + _RARITY)
 
 
 def context_neighbours(
@@ -55,34 +77,26 @@ def context_neighbours(
     if not (asked := {word: sample for word, sample in samples.items() if sample.total}):
         return search, [], notes
     shares = [weights[word] for word in asked]
-    return search, nearest_terms(asked, shares, top, search.space, search.documents, reader), notes
+    top, field = min(top, MAX_TERMS), Field(reader, search.space, search.documents)
+    return search, nearest_terms(asked, shares, top + CANDIDATES, field)[:top], notes
 
 
 def nearest_terms(
-    asked: dict[Word, Sampled],
-    weights: list[float],
-    top: int,
-    space: SpaceName,
-    documents: np.ndarray | None,
-    reader: IndexReader,
+    asked: dict[Word, Sampled], weights: list[float], candidates: int, field: Field
 ) -> list[Term]:
-    """The `top` terms for the weighted sum of some words, within a mask of `documents`."""
-    top, shares = min(top, MAX_TERMS), np.array(weights)
-    vectors = WordVectors.of(list(asked.values()), reader)
+    """About so many `candidates` and the asked words, by their cosine with those words' sum."""
+    reader, shares, samples = field.reader, np.array(weights), list(asked.values())
+    vectors = WordVectors.of(samples, reader)
     own_cosines = shares @ vectors.cosines(vectors)
     length = np.sqrt(max(own_cosines @ shares, 1e-12))
-    tag_set = reader.settings.spaces[space]
-    candidates = [
-        *_companions(vectors, list(asked.values()), reader, tag_set),
-        *_proposals(shares @ vectors.latent, top + _CANDIDATES, documents, reader, tag_set),
-    ]
-    others = _others(candidates, list(asked), documents, reader)
+    companions = _companions(vectors, samples, min(candidates // 2, _COMPANIONS), field)
+    proposals = _proposals(shares @ vectors.latent, candidates - len(companions), field)
     ranked = dict(zip(asked, own_cosines / length, strict=True))
-    if others:
+    if others := _others(companions + proposals, list(asked), field):
         cosines = shares @ vectors.cosines(WordVectors.of(list(others.values()), reader)) / length
         ranked |= _best_of_each_term(list(others), cosines, reader)
     terms = [Term(str(word), min(round(float(c), 4), 1.0)) for word, c in ranked.items()]
-    return sorted((t for t in terms if t.cosine > 0), key=lambda t: -t.cosine)[:top]
+    return sorted((term for term in terms if term.cosine > 0), key=lambda term: -term.cosine)
 
 
 def _asked_words(
@@ -105,39 +119,28 @@ def _asked_words(
 
 
 def _companions(
-    vectors: WordVectors, samples: list[Sampled], reader: IndexReader, tag_set: TagSet
+    vectors: WordVectors, samples: list[Sampled], count: int, field: Field
 ) -> list[Word]:
     """The query's strongest contexts, each as it is most often written there."""
-    windows = windows_of(samples, reader)
-    strongest = vectors.contexts[np.argsort(-vectors.weights, kind="stable")[:_COMPANIONS]]
+    reader, windows = field.reader, windows_of(samples, field.reader)
+    strongest = vectors.contexts[np.argsort(-vectors.weights, kind="stable")[:count]]
     uses = np.array([mode(windows.uses[windows.rows == row].tolist()) for row in strongest], int)
-    return _words_at(uses[reader.corpus.lexicon.roles[uses] == CONTENT], reader, tag_set)
+    return _words_at(uses[reader.corpus.lexicon.roles[uses] == CONTENT], field)
 
 
-def _proposals(
-    vector: np.ndarray,
-    count: int,
-    documents: np.ndarray | None,
-    reader: IndexReader,
-    tag_set: TagSet,
-) -> list[Word]:
+def _proposals(vector: np.ndarray, count: int, field: Field) -> list[Word]:
     """The main words of the `count` stems whose rows of V lie nearest to a vector."""
-    space, lexicon = reader.space("untagged"), reader.corpus.lexicon
-    directions, terms = reader.derived(_all_directions)
-    frequencies = space.counts.document_frequencies
-    if documents is not None:
-        allowed = documents[reader.corpus.document_of][space.counts.passages]
-        frequencies = space.counts.sum_by_term(allowed, np.int32)
-    scores = (
-        directions @ vector.astype(np.float32) * frequencies[terms] / (frequencies[terms] + _RARITY)
-    )
-    best = np.argsort(-scores, kind="stable")[:count]
-    uses = reader.vocabulary.stems.uses_of(space.factors.keys[best[scores[best] > 0]])
+    reader, lexicon = field.reader, field.reader.corpus.lexicon
+    scores = latent_cosines(vector.astype(np.float32), reader) * field.commonness
+    best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
+    best = best[np.lexsort((best, -scores[best]))]
+    keys = reader.space("untagged").factors.keys[best[scores[best] > 0]]
+    uses = reader.vocabulary.stems.uses_of(keys)
     uses = uses[lexicon.roles[uses] == CONTENT]
 
     of_stems: dict[int, Counter[Word]] = defaultdict(Counter)
     stems, counts = lexicon.stems[uses].tolist(), lexicon.counts[uses].tolist()
-    for stem, word, times in zip(stems, _words_at(uses, reader, tag_set), counts, strict=True):
+    for stem, word, times in zip(stems, _words_at(uses, field), counts, strict=True):
         of_stems[stem][word] += times
     return [
         word
@@ -147,25 +150,19 @@ def _proposals(
     ]
 
 
-def _all_directions(reader: IndexReader) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.arange(len(reader.space("untagged").factors.keys))
-    return term_directions(rows, reader), count_rows(rows, reader)
-
-
-def _words_at(uses: np.ndarray, reader: IndexReader, tag_set: TagSet) -> list[Word]:
-    lexicon = reader.corpus.lexicon
+def _words_at(uses: np.ndarray, field: Field) -> list[Word]:
+    lexicon, tag_set = field.reader.corpus.lexicon, field.reader.settings.spaces[field.space]
     codes = TERM_TAGS[tag_set][tags_of(lexicon.keys[uses])].tolist()
     suffixes = (tag_name(code, tag_set).lower() for code in codes)
     return list(map(Word, lexicon.spellings.take(uses), suffixes))
 
 
-def _others(
-    candidates: list[Word], asked: list[Word], documents: np.ndarray | None, reader: IndexReader
-) -> dict[Word, Sampled]:
+def _others(candidates: list[Word], asked: list[Word], field: Field) -> dict[Word, Sampled]:
     """The samples of the candidates that are not an asked word or each other in another number.
 
     Numerals are candidates only for a numeral.
     """
+    reader, documents = field.reader, field.documents
     own = set(np.concatenate([forms_of(word, reader) for word in asked]).tolist())
     distinct: dict[tuple[str, str], Word] = {}
     numbers = any(word.spelling[0].isdigit() for word in asked)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.reader.tokens import marked_tokens
+from lsa_search.reader.lines import marked_in_passages
 from lsa_search.search.phrases import uses_of
 from lsa_search.search.syntax import Word
 from lsa_search.text.analyzer import GRAMMATICAL
@@ -17,7 +17,8 @@ NO_TERM = -1
 
 _NUMBER_ENDING = re.compile(r"(?:ies|es|s|e|y)$")
 _CENTRE_SAMPLE = 4096  # terms
-_LEAST_TERMS_TO_CENTRE = 20
+_ROWS_AT_ONCE = 1024
+_FEW_TERMS = 20  # The mean of so few terms is mostly those terms themselves, and counts half.
 
 
 def without_number(spelling: str) -> str:
@@ -64,13 +65,12 @@ def sample_occurrences(
     per_passage = lexicon.counts[uses].sum() / max(len(passages), 1)
     if documents is not None:
         passages = passages[documents[corpus.document_of[passages]]]
-    marks = np.zeros(len(lexicon), np.uint8)
-    marks[uses] = 1
+    marks = np.zeros(len(lexicon), bool)
+    marks[uses] = True
     minor = corpus.passages.minor[passages]
     for kind in filter(len, (passages[~minor], passages[minor])):
         some = evenly(kind, ceil(size / min(per_passage, 1)))
-        starts, stops = corpus.token_offsets[some], corpus.token_offsets[some + 1]
-        if len(found := marked_tokens(corpus.tokens, marks, starts, stops)):
+        if len(found := marked_in_passages(corpus, marks, some)):
             return Sampled(evenly(found, size), len(found) * len(kind) // len(some))
     return NOTHING
 
@@ -125,6 +125,20 @@ def term_directions(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
     return unit_rows(_rows_of_v(rows, reader) - reader.derived(_centre))
 
 
+def latent_cosines(vector: np.ndarray, reader: IndexReader) -> np.ndarray:
+    """Nearly `term_directions(all rows) @ vector`, without that large matrix."""
+    factors = reader.space("untagged").factors
+    products = factors.terms.cosines(vector / factors.singular_values)
+    return products / reader.derived(_lengths_of_v) - reader.derived(_centre) @ vector
+
+
+def _lengths_of_v(reader: IndexReader) -> np.ndarray:
+    factors = reader.space("untagged").factors
+    rows, scales = np.arange(len(factors.keys)), factors.singular_values**-2
+    blocks = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+    return np.sqrt(np.concatenate([factors.terms.units(b) ** 2 @ scales for b in blocks]) + 1e-24)
+
+
 def _rows_of_v(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
     factors = reader.space("untagged").factors
     return unit_rows(factors.terms.units(rows) / factors.singular_values)
@@ -132,10 +146,10 @@ def _rows_of_v(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
 
 def _centre(reader: IndexReader) -> np.ndarray:
     rows = evenly(np.arange(len(reader.space("untagged").factors.keys)), _CENTRE_SAMPLE)
-    return _rows_of_v(rows, reader).sum(axis=0) / (len(rows) + _LEAST_TERMS_TO_CENTRE)
+    return _rows_of_v(rows, reader).sum(axis=0) / (len(rows) + _FEW_TERMS)
 
 
-def count_rows(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+def count_rows(rows: np.ndarray | slice, reader: IndexReader) -> np.ndarray:
     """For rows of the untagged factors, the same terms' rows in the untagged counts."""
     space = reader.space("untagged")
     return find_keys(space.counts.keys, space.factors.keys[rows])

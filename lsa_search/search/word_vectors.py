@@ -146,6 +146,6 @@ def _own_directions(samples: Sequence[Sampled], reader: IndexReader) -> np.ndarr
 def _context_shares(reader: IndexReader) -> np.ndarray:
     """For each row of the untagged factors, the share of a window that it has by chance."""
     space = reader.space("untagged")
-    totals = space.projection.totals[count_rows(np.arange(len(space.factors.keys)), reader)]
+    totals = space.projection.totals[count_rows(np.s_[:], reader)]
     smoothed = totals**_SMOOTHING
     return smoothed / smoothed.sum()

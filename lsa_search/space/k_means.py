@@ -7,7 +7,9 @@ _SAME_PLACE = 1e-3  # 1 less the cosine
 _SETTLED = 0.002  # A run ends when no more than this share of the vectors change clusters.
 
 
-def k_means(units: np.ndarray, count: int, *, seed: int, rounds: int, starts: int = 1) -> np.ndarray:
+def k_means(
+    units: np.ndarray, count: int, *, seed: int, rounds: int, starts: int = 1
+) -> np.ndarray:
     """Up to `count` unit centres, (clusters, dimensions), of (vectors, dimensions) unit vectors.
 
     Of `starts` runs, each of up to `rounds` rounds, the one with the highest cosines is kept.
