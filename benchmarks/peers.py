@@ -129,7 +129,8 @@ class MiniLm:
         self.tokenize = partial(tokenizer, truncation=True, max_length=self.MAX_TOKENS)
 
     def embed(self, texts: list[str]) -> np.ndarray:
-        by_length = np.argsort(self.tokenize(texts, return_length=True).length)  # so that little is padded
+        lengths = self.tokenize(texts, return_length=True).length
+        by_length = np.argsort(lengths)  # so that little is padded
         sums = np.empty((len(texts), self.model.config.hidden_size), np.float32)
         for rows in np.split(by_length, range(self.BATCH, len(texts), self.BATCH)):
             inputs = self.tokenize([texts[row] for row in rows], padding=True, return_tensors="pt")
