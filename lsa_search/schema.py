@@ -74,9 +74,18 @@ class Document:
     sections: tuple[Section, ...] = ()  # by ascending start
 
     @property
+    def title_leads(self) -> bool:
+        """Whether its title opens what is indexed. A reply's subject opens a minor section."""
+        minor = (section.start for section in self.sections if section.minor)
+        repeated = self.sections and any(
+            self.text.startswith(f"{self.title}\n", s) for s in minor if s
+        )
+        return bool(self.title) and not repeated
+
+    @property
     def heading(self) -> str:
         """What is indexed before the text: the title, unless that is the text's first line."""
-        if not self.title:
+        if not self.title_leads:
             return ""
         opening = self.text[: len(self.title) + 200].lstrip().partition("\n")[0]
         return "" if opening.rstrip() == self.title else " ".join(self.title.split()) + "\n\n"

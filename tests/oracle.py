@@ -228,7 +228,14 @@ class Oracle:
             own = [at for at, each in hits if each == word]
             spelling += weight * saturated(sum(likeness(at, word) == 1 for at in own))
             order += weight**2 * max((as_typed(at, word) for at in own), default=0)
-            held += weight**2 * next((likeness(at, word) for at in own if tokens[at].in_title), 0)
+            held += weight**2 * next(
+                (
+                    (likeness(at, word) + as_typed(at, word)) / 2
+                    for at in own
+                    if tokens[at].in_title
+                ),
+                0,
+            )
         title = [token for token in tokens if token.in_title and token.stem not in STOP]
         matched = sum(tokens[at].in_title for at, _ in hits) / max(len(title), 1)
         return closeness, spelling * self.scales[number], order, (held * matched) ** 2

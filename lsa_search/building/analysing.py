@@ -123,7 +123,7 @@ def _locate_headings(
     section_rows: list[int] = []
     minor = np.zeros(firsts[-1], bool)
     for row, (document, first) in enumerate(zip(documents, firsts.tolist(), strict=False)):
-        if document.title:
+        if document.title_leads:
             found.append((first, 0, len(document.title.split())))
         if not document.sections:
             continue

@@ -4,12 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from lsa_search.errors import LsaSearchError, OptionError
+from lsa_search.errors import LsaSearchError
 from lsa_search.sources.child import Child, ChildDied
 
 if TYPE_CHECKING:
@@ -40,16 +40,6 @@ class Workers(Protocol):
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def start_workers(count: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:
-    if count is not None and count < 1:
-        raise OptionError(f"workers is 1 or more, not {count}.")
-    if scheduler is None:
-        return nullcontext(LocalWorkers(min(count or cores(), 4 * cores())))
-    from lsa_search.building.cluster import connect
-
-    return connect(scheduler)
 
 
 def in_order(submit: Callable[[Any], Future[T]], items: Iterable[Any], ahead: int) -> Iterator[T]:

@@ -99,6 +99,7 @@ def token_cosines(
     hits = marked_tokens(tokens, marks, starts, stops)
     hit_words, likeness = _matched_words(text, words, marks, hits)
     order = _order(text, typed, hits, hit_words, likeness)
+    fidelity = (likeness + order) / 2  # what a hit counts in a heading
     in_window, spelled = np.zeros(len(weights), np.int64), np.zeros(len(weights), np.int64)
     best_order = np.zeros(len(weights), np.float32)
     end = 0
@@ -117,7 +118,7 @@ def token_cosines(
             cosines[number, 0] = max(cosines[number, 0], window / WINDOW_WORDS**0.5)
             if in_heading(tokens[hits[end]]) and hits[end] >= heading_end:
                 heading_start, heading_end, cosine = _heading(
-                    tokens, roles, weights, hits[end:], hit_words[end:], likeness[end:]
+                    tokens, roles, weights, hits[end:], hit_words[end:], fidelity[end:]
                 )
                 is_title = heading_start == starts[number] and text.opens_document[passages[number]]
                 cosine *= 1.0 if is_title else SECTION
@@ -183,7 +184,7 @@ def _heading(
     weights: np.ndarray,
     hits: np.ndarray,
     words: np.ndarray,
-    likeness: np.ndarray,
+    fidelity: np.ndarray,
 ) -> tuple[int, int, float]:
     """The start and end of the heading with the first hit, and how nearly it is just the query.
 
@@ -202,7 +203,7 @@ def _heading(
             repeated = False
             for earlier in range(matched):
                 repeated |= words[earlier] == words[matched]
-            held += 0.0 if repeated else likeness[matched] * weights[words[matched]] ** 2
+            held += 0.0 if repeated else fidelity[matched] * weights[words[matched]] ** 2
             matched += 1
         end += 1
         last = end == len(tokens) or not continues_heading(tokens[end])

@@ -27,7 +27,7 @@ class Highlighter:
 
     @cached_property
     def _words(self) -> tuple[np.ndarray, np.ndarray]:
-        """The sought words that are worth a highlight; and after a 0, a distinct weight for each."""
+        """The sought words worth a highlight; and after a 0, a distinct weight for each."""
         weights = self._search.weights
         words = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
         words = words[weights[words] > _FAINT * weights.max(initial=0)]
@@ -47,15 +47,14 @@ class Highlighter:
         return word_of_each_use(search.index.text, arrays, typed)
 
     @cached_property
-    def _with_extras(self) -> frozenset[int]:
-        """The passages that have a query word as an extra term."""
-        sought, extras = self._search.sought, self._search.reader.postings["extras"]
-        found = (
-            find_terms(extras.keys, sought.stems(n), sought.arrays.tags[n]) for n in self._words[0]
-        )
-        return frozenset(
-            p for terms in found for term in terms for p in extras.postings(term)[0].tolist()
-        )
+    def _with_extras(self) -> np.ndarray:
+        """A mask of the passages that have a query word as an extra term."""
+        sought, reader = self._search.sought, self._search.reader
+        extras, mask = reader.postings["extras"], np.zeros(reader.passage_count, bool)
+        for word in self._words[0].tolist():
+            for term in find_terms(extras.keys, sought.stems(word), sought.arrays.tags[word]):
+                mask[extras.postings(term)[0]] = True
+        return mask
 
     def token_weights(self, passage: int) -> np.ndarray:
         """For each token of a passage, the weight of the query word that it matches, or 0."""
@@ -63,7 +62,7 @@ class Highlighter:
         start, stop = corpus.token_offsets[passage : passage + 2].tolist()
         tokens = corpus.tokens[start:stop]
         weights = self._words[1].take(self._marks.take(lexicon_rows(tokens)))
-        if passage in self._with_extras:
+        if self._with_extras[passage]:
             self._mark_compounds(tokens, weights)
         if len(search.marked):
             first, last = search.marked.searchsorted([start, stop])

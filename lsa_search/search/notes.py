@@ -66,12 +66,12 @@ def _exclusions(search: Search) -> Iterator[str]:
             continue
         sought = seek(as_written([clause], reader), reader, search.space)
         if not sought.words:
-            yield f'"{clause}" is a stop word, so nothing was excluded for it. Quote it: -"{clause}"'
+            yield f'"{clause}" is a stop word, so it excluded nothing. Quote it: -"{clause}"'
         elif not any(
             len(holders(sought, n, reader, search.space)) for n in range(len(sought.words))
         ):
             advice = _advice(suggest(clause, reader))
-            yield f'"{clause}" is in no document, so nothing was excluded for it.{advice}'
+            yield f'"{clause}" is in no document, so it excluded nothing.{advice}'
         else:
             held.append(f'"{clause}"')
     if held:

@@ -1,4 +1,4 @@
-"""Reads a query against an index, which tells pasted text and identifiers from operators and tags."""
+"""Reads a query against an index, whose documents tell pasted text from operators."""
 
 import re
 

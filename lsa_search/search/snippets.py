@@ -1,11 +1,18 @@
 """Picks the stretch of a passage to show, and says where in its file that is."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
 
 from lsa_search.reader.corpus import LAYOUTS, Corpus
-from lsa_search.reader.tokens import in_heading, is_glued, is_repeat, lexicon_rows, opens_heading
+from lsa_search.reader.tokens import (
+    continues_heading,
+    in_heading,
+    is_glued,
+    is_repeat,
+    lexicon_rows,
+)
 
 SNIPPET_TOKENS = 40
 _LEAD_TOKENS = 12
@@ -27,8 +34,7 @@ def make_snippet(corpus: Corpus, passage: int, weights: np.ndarray) -> Snippet:
     tokens = corpus.tokens[start:stop]
     body = _title_tokens(corpus, passage, tokens)  # The title is shown anyway.
     marked = body + weights[body:].nonzero()[0][:_MARKS_CONSIDERED]
-    headed = in_heading(tokens[marked]).tolist()
-    anchor = _densest(marked.tolist(), weights[marked].tolist(), headed, default=body)
+    anchor = _anchor(tokens, marked, weights[marked].tolist()) if len(marked) else body
 
     earliest = max(body, anchor - _LEAD_TOKENS)
     near = tokens[earliest : anchor + SNIPPET_TOKENS]
@@ -56,20 +62,27 @@ def _title_tokens(corpus: Corpus, passage: int, tokens: np.ndarray) -> int:
     document = corpus.document_of.item(passage)
     if passage != corpus.passage_offsets.item(document) or not corpus.fields["title"][document]:
         return 0
-    beyond = ~in_heading(tokens[1:]) | opens_heading(tokens[1:])
-    return int(beyond.argmax()) + 1 if beyond.any() else 0
+    beyond = ~continues_heading(tokens[1:])
+    return int(beyond.argmax()) + 1 if beyond.any() and in_heading(tokens[0]) else 0
 
 
-def _densest(places: list[int], weights: list[float], headed: list[bool], default: int) -> int:
-    """The marked token that opens the stretch with the weightiest distinct query words."""
-    best, best_weight, stop = default, 0.0, 0
-    for start, place in enumerate(places):
-        while stop < len(places) and places[stop] < place + SNIPPET_TOKENS - _LEAD_TOKENS:
-            stop += 1
-        weight = sum(set(weights[start:stop])) * (_HEADING_BONUS if headed[start] else 1)
-        if weight > best_weight * (1 + 1e-9):
-            best, best_weight = place, weight
-    return best
+def _anchor(tokens: np.ndarray, marked: np.ndarray, weights: list[float]) -> int:
+    """The marked token that opens the heading or the stretch with the weightiest distinct words."""
+    places, headed = marked.tolist(), in_heading(tokens[marked]).tolist()
+    ends = [place + SNIPPET_TOKENS - _LEAD_TOKENS for place in places]
+    bonuses = [1.0] * len(places)
+    if any(headed):
+        edges = np.append(np.flatnonzero(~continues_heading(tokens)), len(tokens))
+        for number, edge in enumerate(edges.searchsorted(marked, "right").tolist()):
+            if headed[number]:  # Of two headings with the same words, the shorter is nearer.
+                ends[number] = edges.item(edge)
+                bonuses[number] = _HEADING_BONUS + 1 / (100 + ends[number] - edges.item(edge - 1))
+    totals = [
+        sum(set(weights[start : bisect_left(places, end)])) * bonus
+        for start, (end, bonus) in enumerate(zip(ends, bonuses, strict=True))
+    ]
+    best = max(totals) * (1 - 1e-9)
+    return next(place for place, total in zip(places, totals, strict=True) if total >= best)
 
 
 def _opening(

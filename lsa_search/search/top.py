@@ -34,7 +34,7 @@ NEIGHBOURS = 40  # passages that the general-English block may add
 # A passage without a query word is listed if fewer than FEW_MATCHES have one, and it is this near
 # in both blocks of vectors; or in general English alone, before feedback. That knows no tags.
 FEW_MATCHES = 60
-RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.5, 0.45, 0.55
+RELATED_LATENT, RELATED_ENGLISH, RELATED_ALONE = 0.45, 0.48, 0.55
 
 
 class Leaders(NamedTuple):

@@ -2,10 +2,10 @@
 
 import os
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracle import random_texts
 
 from lsa_search import Document, Index, QueryError
 
@@ -209,14 +209,19 @@ def test_any_query_gives_results_or_a_clear_error(index, query):
         assert all(0 <= row["cosine"] <= 1 for report in reports for row in report["results"])
 
 
-TEXTS = random_texts(2, documents=60, words=12)
-_words = st.integers(0, 11).map("w{}".format)
-_leaves = _words.map(lambda w: (w, f"' {w} ' in t")) | st.tuples(_words, _words).map(
-    lambda pair: ('"{} {}"'.format(*pair), "' {} {} ' in t".format(*pair))
+VOCABULARY = ["w0", "w1", "w2", "w3", "w4", "w5", "w6", "the", "of", "to"]
+_random = np.random.default_rng(2)
+TEXTS = [
+    " ".join(_random.choice(VOCABULARY, _random.integers(2, 16))) + f" d{n}" for n in range(60)
+]
+_words = st.sampled_from(VOCABULARY[:7])
+_phrases = st.lists(st.sampled_from(VOCABULARY), min_size=1, max_size=3).map(" ".join)
+_leaves = _words.map(lambda w: (w, f"' {w} ' in t")) | _phrases.map(
+    lambda p: (f'"{p}"', f"' {p} ' in t")
 )
 expressions = st.recursive(
     _leaves,
-    lambda inner: st.tuples(inner, st.sampled_from(["AND", "OR", "AND NOT"]), inner).map(
+    lambda inner: st.tuples(inner, st.sampled_from(["AND", "OR", "AND NOT", "OR NOT"]), inner).map(
         lambda x: (f"({x[0][0]} {x[1]} {x[2][0]})", f"({x[0][1]} {x[1].lower()} {x[2][1]})")
     ),
     max_leaves=6,
@@ -225,11 +230,18 @@ expressions = st.recursive(
 
 @pytest.fixture(scope="module")
 def made_up():
-    return Index.from_texts(TEXTS, tags="none")
+    """Its documents have several passages, so that words and phrases lie in different ones."""
+    index = Index.from_texts(TEXTS, tags="none", passage_words=3)
+    assert index.info().passages > 2 * len(TEXTS)
+    return index
 
 
-@given(expressions)
-def test_operators_choose_what_python_would(made_up, expression):
+@settings(max_examples=150)
+@given(expressions, st.sampled_from(["hybrid", "keyword"]), st.sampled_from(["cosine", "newest"]))
+def test_operators_choose_what_python_would(made_up, expression, rank, sort):
     query, test = expression
     expected = {str(row) for row, text in enumerate(TEXTS) if eval(test, {"t": f" {text} "})}
-    assert set(made_up.search(query, rank="keyword", top=100).ranking()) == expected
+    if query in VOCABULARY:  # A plain word may bring related documents too.
+        rank = "keyword"
+    hits = made_up.search(query, rank=rank, sort=sort, top=100)
+    assert (set(hits.ranking()), hits.total) == (expected, len(expected))
