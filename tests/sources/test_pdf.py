@@ -259,7 +259,8 @@ def test_chapters_about_references_and_indexes_are_not_minor(read):
 
 
 def test_a_search_lands_where_a_function_is_defined(tmp_path):
-    usage = "Usage\nload.table(file)\nload.csv(file, sep)\nArguments\nfile the path of a ledger"
+    usage = "Usage\nload.table(file)\nload.csv(file, sep)\nsave.table(x)\n"
+    usage += "Arguments\nfile the path of a ledger"
     mentions = "Like load.csv, but it writes. Use load.csv to read that, as in\nload.csv(name)"
     pages = [
         ["load.table Data Input", prose(1, lines=20), usage, prose(2, lines=20)],

@@ -17,21 +17,25 @@ _LONGEST_USAGE = 5000
 def with_definitions(text: str, sections: Sequence[Section]) -> Iterator[Section]:
     """The sections, and within such an entry one for each function's signature."""
     stops = [*(section.start for section in sections), len(text)][1:]
+    entries = {section.heading.partition(" ")[0] for section in sections}
     for section, stop in zip(sections, stops, strict=True):
         yield section
         if section.heading and not section.minor:
-            yield from _definitions(text, section, stop)
+            yield from _definitions(text, section, stop, entries)
 
 
-def _definitions(text: str, entry: Section, stop: int) -> Iterator[Section]:
+def _definitions(text: str, entry: Section, stop: int, entries: set[str]) -> Iterator[Section]:
     if not (usage := _USAGE.search(text, entry.start, stop)):
         return
     start = usage.end() - 1
     if not (label := _LABEL.search(text, start, min(stop, start + _LONGEST_USAGE))):
         return
+    own_name = entry.heading.partition(" ")[0]
     starts: dict[str, int] = {}
     for signature in _SIGNATURE.finditer(text, start, label.start()):
-        starts.setdefault(signature[1], signature.start(1))
-    if starts.keys() - {entry.heading.split()[0]}:
+        # A function with an entry of its own, such as `print`, only has a method here.
+        if signature[1] == own_name or signature[1] not in entries:
+            starts.setdefault(signature[1], signature.start(1))
+    if starts.keys() - {own_name}:
         yield from (Section(start, name) for name, start in starts.items())
         yield entry._replace(start=label.start() + 1)  # What follows describes them all.
