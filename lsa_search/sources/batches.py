@@ -66,11 +66,13 @@ def read_batch(batch: Batch) -> Reading:
         documents = [found for found in findings if isinstance(found, Document)]
         reading.documents.extend(documents)
         reading.files.extend([position] * len(documents))
+        faults = []
         if len(documents) < len(findings):
             faults = [found for found in findings if isinstance(found, Fault)]
+        if part.whole and not documents and all(fault.note for fault in faults):
+            faults.append(Fault("has no text"))
+        if faults:
             reading.skipped.extend(_summarise(part.path, faults))
-        if part.whole and all(isinstance(found, Fault) and found.note for found in findings):
-            reading.skipped.append(Skipped(part.path, "has no text"))
     return reading
 
 

@@ -43,9 +43,13 @@ def is_credential_file(name: str) -> bool:
     return bool(_NAMES.fullmatch(_COPY_MARKS.sub("", name.rpartition("/")[2].lower())))
 
 
+def mentions_private_key(text: str) -> bool:
+    """A quick test that is true of every `text` with a private key, and of few others."""
+    if "Y" not in text or "K" not in text:  # One letter is found many times faster than a word.
+        return False
+    return "PRIVATE KEY" in text or "PuTTY-User-Key" in text or "AGE-SECRET-KEY" in text
+
+
 def without_private_keys(text: str) -> str:
     """`text` with spaces for each private key in it, so that all else stays in its place."""
-    # Of the ways to look for the word, `in` is by far the fastest.
-    if "PRIVATE KEY" not in text and "PuTTY-User-Key" not in text and "AGE-SECRET" not in text:
-        return text
     return _PRIVATE_KEY.sub(lambda key: _PRINTED.sub(" ", key[0]), text)

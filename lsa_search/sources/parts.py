@@ -127,30 +127,30 @@ def read_part(part: Part, options: ReadOptions) -> list[Document | Fault]:
         findings.extend(reader.read(part, options))
     except Exception as error:  # A parser can raise anything on a damaged file.
         findings.append(failure(part, describe(error), transient=is_transient(error)))
-    findings = [
-        found if isinstance(found, Fault) or found.format else replace(found, format=name)
-        for found in findings
-    ]
     # Naming a mailbox or a table as a source says nothing about a key in one of its records.
-    return findings if part.named and not part.kind.divisible else _without_keys(findings)
-
-
-def _without_keys(findings: list[Document | Fault]) -> list[Document | Fault]:
-    kept: list[Document | Fault] = []
+    keeps_keys = part.named and not part.kind.divisible
+    checked: list[Document | Fault] = []
     for found in findings:
-        if (
-            isinstance(found, Fault)
-            or (text := credentials.without_private_keys(found.text)) == found.text
-        ):
-            kept.append(found)
-            continue
-        line = found.line if found.layout == "flow" else 0
-        if text.strip() or found.title:
-            kept.append(replace(found, text=text))
-            kept.append(Fault(credentials.PRIVATE_KEY_INSIDE, line, note=True))
-        else:
-            kept.append(Fault(credentials.PRIVATE_KEY_FILE, line))
-    return kept
+        if isinstance(found, Document):
+            if not found.format:
+                found = replace(found, format=name)
+            if credentials.mentions_private_key(found.text) and not keeps_keys:
+                checked += _without_keys(found)
+                continue
+        checked.append(found)
+    return checked
+
+
+def _without_keys(document: Document) -> Findings:
+    text = credentials.without_private_keys(document.text)
+    line = document.line if document.layout == "flow" else 0
+    if text == document.text:
+        yield document
+    elif text.strip() or document.title:
+        yield replace(document, text=text)
+        yield Fault(credentials.PRIVATE_KEY_INSIDE, line, note=True)
+    else:
+        yield Fault(credentials.PRIVATE_KEY_FILE, line)
 
 
 def failure(part: Part, reason: str, *, transient: bool = False) -> Fault:

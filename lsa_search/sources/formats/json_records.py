@@ -1,6 +1,7 @@
 """JSON Lines, and JSON that holds records. People mix up their extensions, so content decides."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ import orjson
 from lsa_search.sources.decoding import Unreadable, decode, describe, storable
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
 from lsa_search.sources.formats import split_extensions
-from lsa_search.sources.formats.fields import is_text_name
+from lsa_search.sources.formats.fields import choose_fields
 from lsa_search.sources.formats.json_shapes import records_in
 from lsa_search.sources.formats.records import Record, check_for_prose, date_orders, read_records
 from lsa_search.sources.parts import Divider, Fault, Findings, Header, Part, ReadOptions
@@ -36,8 +37,9 @@ def read(part: Part, options: ReadOptions) -> Findings:
     data = part.read_bytes().removeprefix(codecs.BOM_UTF8)
     if part.whole and b"\0" in data:  # UTF-16, or no text at all.
         data = decode(data).encode()
+    items: Iterable[Any]
     if not part.whole or _has_record_lines(data[:HEAD_BYTES], part.name):
-        items, unit = data.splitlines() if b"\r" in data else data.split(b"\n"), "line"
+        items, unit = data.splitlines() if b"\r" in data else io.BytesIO(data), "line"
     elif data.strip():
         value = _parse_leniently(data) if _LONG_NUMBER.search(data) else parse_json(data)
         items, unit = records_in(value, options), "record"
@@ -51,19 +53,28 @@ def _records(
 ) -> Iterator[Record | Fault]:
     """The record in each of `items`, which are lines of JSON or else parsed already."""
     by_line = unit == "line"
-    known_names, has_text = None, False
+    known_names = None
     for number, item in enumerate(items, first):
         try:
-            if by_line and (not item or item.isspace()):
-                continue
-            record = parse_json(item) if by_line else item
+            try:
+                record = orjson.loads(item) if by_line else item
+            except orjson.JSONDecodeError:
+                if not item.strip():
+                    continue
+                record = _parse_leniently(item.rstrip(b"\n"))
             if not isinstance(record, dict):
                 record = _as_object(record, options)
             names, values = tuple(record), [*record.values()]
-            if by_line and float in map(type, values) and any(map(_may_be_rounded, values)):
-                values = [*_parse_leniently(item).values()]
             if names != known_names:
-                known_names, has_text = names, any(is_text_name(name, options) for name in names)
+                fields = choose_fields(names, options.text_field, options.id_field)
+                known_names, has_text, id_at = names, bool(fields.texts), fields.roles.id
+            if (
+                by_line
+                and id_at is not None
+                and type(value := values[id_at]) is float
+                and abs(value) >= _ROUNDED_FROM
+            ):
+                values = [*_parse_leniently(item).values()]
             if not has_text:
                 check_for_prose(names, [record], options)
             yield number, names, values
@@ -83,10 +94,6 @@ def _as_object(record: object, options: ReadOptions) -> dict[str, str]:
     if not isinstance(record, str):
         raise Unreadable("is not a JSON object")
     return {options.text_field or "text": record}
-
-
-def _may_be_rounded(value: object) -> bool:
-    return isinstance(value, float) and abs(value) >= _ROUNDED_FROM
 
 
 def parse_json(data: bytes) -> Any:

@@ -1,8 +1,10 @@
 """From records to documents, for JSON and tables alike."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from lsa_search.schema import Document
 from lsa_search.sources.dates import (
@@ -25,6 +27,14 @@ _PROSE = re.compile(
 )
 _CODE = re.compile(r"(?:[a-z]++://|data:)\S*|[-0-9a-f]{16,}|[\w+/=-]{60,}|true|false", re.I | re.A)
 
+# A frozen dataclass makes a call for each field, which would take a fifth of the time to read a
+# record. This twin has the same slots but is not frozen, and turns into a Document once filled.
+_Draft = dataclasses.make_dataclass(
+    "_Draft",
+    [(field.name, field.type, field.default) for field in dataclasses.fields(Document)],
+    slots=True,
+)
+
 
 def read_records(
     records: Iterable[Record | Fault], part: Part, options: ReadOptions, *, unit: str = "line"
@@ -33,13 +43,21 @@ def read_records(
 
     `unit` is what their numbers count, such as "line" or "row". Faults are passed on.
     """
-    records = list(records)
-    head_orders = part.header.date_orders if part.header else ANY_ORDER
-    orders = cache(lambda: head_orders & date_orders(records))
+    records = iter(records)
+    dates_so_far: set[str] = set()
+    read_ahead: list[Record | Fault] = []
+
+    @cache
+    def orders() -> Orders:
+        """Asked for at the first date with two readings, which later records may settle."""
+        read_ahead.extend(records)
+        in_head = part.header.date_orders if part.header else ANY_ORDER
+        return in_head & orders_that_fit(dates_so_far) & date_orders(read_ahead)
+
     file, kind, by_line = part.name, part.kind.name, unit != "record"
     left_out: set[str] = set()
     known_names = None
-    for record in records:
+    for record in chain(records, read_ahead):
         if isinstance(record, Fault):
             yield record
             continue
@@ -48,24 +66,37 @@ def read_records(
             if names != known_names:
                 fields = choose_fields(names, options.text_field, options.id_field)
                 id_at, title_at, label_at, date_at, author_at, recipients_at = fields.roles
+                is_plain = len(fields.texts) == 1 and not (fields.others or fields.secrets)
                 known_names = names
-            text = _text_of(names, values, fields, left_out)
-            title = "" if title_at is None else " ".join(_as_name(values[title_at]).split())
+            if is_plain:
+                text = _as_text(values[fields.texts[0]])
+            else:
+                text = _text_of(names, values, fields, left_out)
+            title = "" if title_at is None else values[title_at]
+            if not (type(title) is str and title.isprintable()) or "  " in title:
+                title = " ".join(_as_name(title).split())
+            title = title.strip()
             if not text and not title:
                 raise Unreadable("has no text")
-            written = "" if date_at is None else _as_name(values[date_at])
-            date = written and (unambiguous_date(written) or unambiguous_date(written, orders()))
-            yield Document(
+            date = written = "" if date_at is None else _as_name(values[date_at])
+            if written:
+                dates_so_far.add(written)
+                date = unambiguous_date(written) or unambiguous_date(written, orders())
+            document = _Draft(
                 (id_at is not None and _as_name(values[id_at])) or f"{file}:{number}",
                 text,
                 title,
                 "" if label_at is None else _as_name(values[label_at]),
                 date,
                 number if by_line else 0,
-                author="" if author_at is None else _as_name(values[author_at]),
-                recipients="" if recipients_at is None else _as_name(values[recipients_at]),
-                format=kind,
             )
+            if author_at is not None:
+                document.author = _as_name(values[author_at])
+            if recipients_at is not None:
+                document.recipients = _as_name(values[recipients_at])
+            document.format = kind
+            document.__class__ = Document
+            yield document
             if written and not date:
                 yield Fault(why_undated(written), number, unit, note=True)
         except (Unreadable, RecursionError) as error:
@@ -113,8 +144,6 @@ def _text_of(
 ) -> str:
     """A record's paragraphs, each once. The names of fields that give none join `left_out`."""
     texts, others, secrets, has_body, roles = fields
-    if len(texts) == 1 and not others and not secrets:
-        return _as_text(values[texts[0]])
     paragraphs = [_as_text(values[at]) for at in texts]
     # Beside a whole text, a single word is a code such as a language or a state. In a row of a
     # register, it is what people look for.
@@ -150,7 +179,9 @@ def _items(value: dict[str, object] | list[object]) -> list[object]:
 def _as_text(value: object) -> str:
     """The words in a value; each string of a list or an object is a paragraph."""
     if isinstance(value, str):
-        return with_line_feeds(value).replace("\0", " ").strip()
+        if "\r" in value or "\0" in value:
+            value = with_line_feeds(value).replace("\0", " ")
+        return value.strip()
     if isinstance(value, dict | list):
         return "\n\n".join(filter(None, map(_as_text, _items(value))))
     return "" if value is None or value != value else str(value)  # NaN is pandas' missing value.
