@@ -82,3 +82,15 @@ def write_files(tmp_path):
 def demo(tmp_path_factory):
     """The demo library's index, stored in `demo.folder`. Tests must not change it."""
     return Index.build(LIBRARY, tmp_path_factory.mktemp("stored") / "demo")
+
+
+@pytest.fixture
+def files_read(monkeypatch):
+    """The names of the files that are read from now on, by builds that need no worker process."""
+    from lsa_search.building import shards
+
+    names, read = [], shards.read_batch
+    monkeypatch.setattr(
+        shards, "read_batch", lambda batch: names.extend(p.name for p in batch.parts) or read(batch)
+    )
+    return names

@@ -20,7 +20,7 @@ from lsa_search.sources.listing import Listing, Skipped, SourceFile
 from lsa_search.store.reading import Stored
 from lsa_search.store.tables import restore
 from lsa_search.text.tokens import Tokens, tokenize
-from lsa_search.text.words import tags_of
+from lsa_search.text.words import fold, tags_of
 
 _SHARD_TOKENS = 1 << 20
 
@@ -94,6 +94,10 @@ class _StoredTags:
     token_offsets: np.ndarray  # of those passages, among the stored tokens
     settings: Settings
 
+    @property
+    def spellings(self) -> Strings:
+        return restore(Strings, self.stored.tables["lexicon"], "spellings.")
+
     def __call__(self, some: slice) -> tuple[Tokens, np.ndarray, np.ndarray]:
         tables, new = self.stored.tables, tokenize(self.passages[some])
         span = slice(self.token_offsets[some.start], self.token_offsets[some.stop])
@@ -111,10 +115,30 @@ class _StoredTags:
         old_piece = piece * (old_sizes // copies)[chunk] // new_sizes[chunk]
         from_old = old_starts[chunk] + old_piece * copies[chunk] + copy
         from_new = new_starts[chunk] + piece
+        if self.settings.tagger != "pretagged":  # There, all of a chunk's pieces have its tags.
+            for recut in np.flatnonzero(old_sizes != new_sizes).tolist():
+                old = slice(old_starts[recut], old_starts[recut] + old_sizes[recut])
+                now = slice(new_starts[recut], new_starts[recut] + new_sizes[recut])
+                forms = [new.forms[form] for form in new.ids[now].tolist()]
+                from_old[now] = old.start + _align(self.spellings.take(rows[old]), fold(forms))
         runs = from_new.searchsorted(new.runs)
         repeats = np.flatnonzero(copy)
         tokens = replace(new, ids=new.ids[from_new], runs=runs, glued=within > 0, repeats=repeats)
         return tokens, tags[from_old], runs
+
+
+def _align(old: list[str], new: list[str]) -> np.ndarray:
+    """For each new token of a chunk, the old one in which its first letter or digit lies.
+
+    Punctuation is spelled "", and takes the old token that follows the letters before it.
+    """
+    old_starts, new_starts = (
+        offsets_of(np.array([sum(map(str.isalnum, word)) for word in words]))
+        for words in (old, new)
+    )
+    words = old_starts.searchsorted(new_starts[:-1], "right") - 1
+    marks = old_starts.searchsorted(new_starts[:-1])
+    return np.where(np.diff(new_starts) > 0, words, marks).clip(0, len(old) - 1)
 
 
 def _tags_per_word(tags: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Reads what an update has to read, and settles which of the old files stay."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
+from itertools import compress
 
 import numpy as np
 
@@ -18,74 +19,104 @@ from lsa_search.reader.files import KEPT
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.sources.listing import Skipped, SourceFile
 
+Faults = defaultdict[str, set[Skipped]]  # by path
+
 
 @dataclass(frozen=True)
 class Revision:
-    """The index after an update: the old files that stay, and then those that were read."""
+    """An index after an update. It has the old files that stay, and then the fresh ones."""
 
     inventory: Inventory
     kept: np.ndarray  # a mask of the old files
-    shards: list[Shard]  # Their documents know their files by rows of `fresh`.
-    fresh: np.ndarray  # a mask of the files that were read, set where that reading counts
-    added: int
+    fresh: np.ndarray  # a mask of the files that were read: where that reading counts
+    shards: list[Shard]  # Their documents know their files by places in `fresh`.
+    added: int  # the fresh files that are new, or that could not be read before
+
+
+@dataclass
+class _Plan:
+    """Which files an updated index has. The keys are rows of the old files."""
+
+    kept: dict[int, SourceFile]
+    again: dict[int, SourceFile]  # to be read again
+    new: list[SourceFile]
+    reports: list[Skipped]  # of what is kept although it could not be read
+
+    @property
+    def to_read(self) -> list[SourceFile]:
+        return [*self.again.values(), *self.new]
 
 
 def reread(
     job: Build, old: IndexReader, before: Inventory, found: Differences, model: str | None
 ) -> Revision:
-    """Read the new and changed files, and those that failed before or were read by an old release.
-
-    A file that fails for a passing cause keeps the documents that it had.
-    """
+    """Read the new and changed files, those that failed, and those that an old release read."""
     faults = _by_path(fault for fault in before.skipped if not fault.reason.endswith(KEPT))
     failed = {path for path, some in faults.items() if any(fault.transient for fault in some)}
-    again, wanting = dict(found.changed), failed | before.outdated
-    if _can_tag(old, model, must=bool(found.changed or found.added)):
-        again |= {r: f for r, f in found.unchanged.items() if before.files[r].path in wanting}
-    again = dict(sorted(again.items()))
-    files = [*again.values(), *found.added]
+    wanting = failed | before.outdated
+    can_tag = _can_tag(old, model, must=bool(found.changed or found.added))
+    plan = _plan(before, found, wanting if can_tag else set())
+
+    files = plan.to_read
     digests = digest_scans(files, job.settings)
-    renamed = _renamed_scans(before, digests, wanting) if old.settings.tagger != "pretagged" else {}
-    shards = list(job.read({row: f for row, f in enumerate(files) if f.path not in renamed}))
+    renamed = {} if old.settings.tagger == "pretagged" else _renamed_scans(before, digests, wanting)
+    shards = list(job.read({n: file for n, file in enumerate(files) if file.path not in renamed}))
     shards += _rename(job, old, files, renamed, faults)
 
     new_faults = _by_path(fault for shard in shards for fault in shard.skipped)
     had = np.bincount(old.corpus.documents.files, minlength=len(before.files))
-    have = Counter(row for shard in shards for row in shard.corpus.documents.files.tolist())
-    kept = {row: file for row, file in found.unchanged.items() if row not in again}
-    kept |= {row: before.files[row] for row in found.absent}
-    fresh, added = np.ones(len(files), bool), len(found.added)
-    reports = [Skipped(path, found.causes[path] + KEPT, True) for path in {*found.absent.values()}]
-    for position, (row, file) in enumerate(again.items()):
+    have = Counter(place for shard in shards for place in shard.corpus.documents.files.tolist())
+    fresh, added = np.ones(len(files), bool), len(plan.new)
+    for place, (row, file) in enumerate(plan.again.items()):
         earlier = before.files[row]
         passing = [fault for fault in new_faults[file.path] if fault.transient]
         if passing and row in found.unchanged and new_faults[file.path] == faults[earlier.path]:
-            kept[row], fresh[position] = file, False
-        elif passing and have[position] < had[row]:
-            kept[row], fresh[position] = earlier, False
-            reports += [fault._replace(reason=fault.reason + KEPT) for fault in passing]
+            plan.kept[row], fresh[place] = file, False  # It failed just as before.
+        elif passing and have[place] < had[row]:
+            plan.kept[row], fresh[place] = earlier, False
+            plan.reports += [fault._replace(reason=fault.reason + KEPT) for fault in passing]
         elif earlier.path in failed and not had[row]:
             added += 1
 
-    paths = {before.files[row].path: kept[row].path for row in sorted(kept)}
-    read = [file for file, counts in zip(files, fresh, strict=True) if counts]
-    absent = set(found.absent.values())
-    reports += [f._replace(path=now) for then, now in paths.items() for f in faults.get(then, ())]
-    reports += [fault for file in read for fault in new_faults[file.path]]
+    read = list(compress(files, fresh))
+    inventory = _with_kept_files(before, found, plan.kept, faults)
     inventory = replace(
-        found.now,
-        files=[*(kept[row] for row in sorted(kept)), *read],
-        skipped=[fault for fault in found.now.skipped if fault.path not in absent],
-        folders=found.now.folders | {p: before.folders[p] for p in absent & before.folders.keys()},
-        digests={paths[p]: digest for p, digest in before.digests.items() if p in paths}
-        | {file.path: digests[file.path] for file in read if file.path in digests},
+        inventory.with_skipped(plan.reports + [f for file in read for f in new_faults[file.path]]),
+        files=inventory.files + read,
+        digests=inventory.digests | {f.path: digests[f.path] for f in read if f.path in digests},
+    )
+    kept = np.isin(np.arange(len(before.files)), list(plan.kept))
+    return Revision(inventory, kept, fresh, shards, added)
+
+
+def _plan(before: Inventory, found: Differences, retried: Container[str]) -> _Plan:
+    """`retried` has the paths of files to read even if they are unchanged."""
+    same = {row: file for row, file in found.unchanged.items() if before.files[row].path in retried}
+    again = dict(sorted((found.changed | same).items()))
+    kept = {row: file for row, file in found.unchanged.items() if row not in same}
+    kept |= {row: before.files[row] for row in found.absent}
+    reports = [Skipped(path, found.causes[path] + KEPT, True) for path in {*found.absent.values()}]
+    return _Plan(kept, again, found.added, reports)
+
+
+def _with_kept_files(
+    before: Inventory, found: Differences, kept: dict[int, SourceFile], faults: Faults
+) -> Inventory:
+    """Today's listing, but with only the `kept` files, and with what was known of those."""
+    rows, absent, now = sorted(kept), set(found.absent.values()), found.now
+    paths = {before.files[row].path: kept[row].path for row in rows}  # A mail's may have changed.
+    return replace(
+        now,
+        files=[kept[row] for row in rows],
+        skipped=[fault for fault in now.skipped if fault.path not in absent]
+        + [f._replace(path=paths[path]) for path in faults.keys() & paths for f in faults[path]],
+        folders=now.folders | {path: before.folders[path] for path in absent & {*before.folders}},
+        digests={paths[path]: digest for path, digest in before.digests.items() if path in paths},
         outdated=frozenset(paths[path] for path in before.outdated if path in paths),
     )
-    mask = np.isin(np.arange(len(before.files)), list(kept))
-    return Revision(inventory.with_skipped(reports), mask, shards, fresh, added)
 
 
-def _by_path(faults: Iterable[Skipped]) -> defaultdict[str, set[Skipped]]:
+def _by_path(faults: Iterable[Skipped]) -> Faults:
     grouped = defaultdict(set)
     for fault in faults:
         grouped[fault.path].add(fault)
@@ -119,7 +150,7 @@ def _rename(
     old: IndexReader,
     files: list[SourceFile],
     renamed: dict[str, int],
-    faults: dict[str, set[Skipped]],
+    faults: Faults,
 ) -> Iterator[Shard]:
     """A shard for each renamed scan, from its stored text."""
     for position, file in enumerate(files):

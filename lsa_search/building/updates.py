@@ -64,6 +64,7 @@ def update(
         kept = revision.kept[old.corpus.documents.files][old.corpus.document_of]
         shards = [_of_files(Shard(with_own_ids(old), old.postings), revision.kept, 0)]
         shards += (_of_files(shard, revision.fresh, kept_files) for shard in revision.shards)
+        draft.build_on(old.stored)
         job.store_corpus(shards, inventory)
 
         drift = about["changed_passages"] + max(job.merger.passages, len(kept)) - int(kept.sum())

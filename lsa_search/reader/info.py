@@ -103,6 +103,6 @@ def _dominance_notes(reader: IndexReader) -> list[str]:
     if not 0.5 < share < 1 or passages.max() < 10:
         return []
     return [
-        f"{name} supplies {share:.0%} of the passages, so it shapes the factors. "
+        f"{name} supplies {min(share, 0.99):.0%} of the passages, so it shapes the factors. "
         "If it is a stray data file, leave it out with the option exclude."
     ]

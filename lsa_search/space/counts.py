@@ -71,13 +71,17 @@ class Counts:
         offsets = offsets_of(sizes)
         passages = np.empty(offsets[-1], np.int32)
         values = np.empty(offsets[-1], np.result_type(*{part.values.dtype for part in parts}))
-        filled, earlier = offsets[:-1].copy(), 0
-        for part, terms in zip(parts, rows, strict=True):
+        filled, earlier = offsets[:-1].copy(), parts[0].passage_count
+        filled[rows[0]] += parts[0].document_frequencies
+        free = np.ones(len(passages), bool)
+        for part, terms in zip(parts[1:], rows[1:], strict=True):
             places = ranges(filled[terms], part.document_frequencies)
-            passages[places] = part.passages + earlier
-            values[places] = part.values
+            passages[places], values[places] = part.passages + earlier, part.values
+            free[places] = False
             filled[terms] += part.document_frequencies
             earlier += part.passage_count
+        # In an update the first part is nearly everything, and a mask copies it fastest.
+        passages[free], values[free] = parts[0].passages, parts[0].values
         squares = np.concatenate([part.squares for part in parts])
         return cls(keys, offsets, passages, values, squares)
 

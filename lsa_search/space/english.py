@@ -50,7 +50,7 @@ class EnglishSpace:
         sums = weighted_sums(weights, rows[terms], offsets, english.directions)
         directions, scales = _quantised(sums)
         return EnglishSpace(
-            np.concatenate([self.directions[kept], directions]),
+            np.concatenate([self.directions if kept.all() else self.directions[kept], directions]),
             np.append(self.scales[kept], scales),
             np.hstack([self.signs[:, kept], _sign_bits(directions)]),
         )

@@ -30,10 +30,11 @@ def fold_in(counts: Counts, old: Space, kept: np.ndarray, prose: np.ndarray) -> 
     New passages outside the mask `prose` get no direction.
     """
     first, before = int(kept.sum()), old.projection
-    factors = old.factors.select(find_keys(counts.keys, old.factors.keys) >= 0)
-    known = Projection(
-        before.vectors.select(kept), before.norms[kept], before.weights, before.totals
-    )
+    factors, vectors = old.factors, before.vectors
+    if not kept.all():
+        factors = factors.select(find_keys(counts.keys, factors.keys) >= 0)
+        vectors = vectors.select(kept)
+    known = Projection(vectors, before.norms[kept], before.weights, before.totals)
     placed = np.arange(counts.passage_count) < first
     space = place_passages(counts, factors, old.weighting, known, placed)
 

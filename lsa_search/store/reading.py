@@ -3,6 +3,7 @@
 import json
 import mmap
 import os
+import sys
 from itertools import accumulate
 from math import prod
 from pathlib import Path
@@ -87,9 +88,11 @@ def map_table(folder: Path, entry: dict[str, Any], *, check: bool = False) -> Ar
     path = folder / Path(entry["name"]).name
     with path.open("rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
+        if entry.get("stream"):  # A writer may be adding to its end.
+            size = min(size, entry["size"])
         if size != entry["size"]:
             raise damaged(folder, f"{path.name} has {size:,} bytes instead of {entry['size']:,}")
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size else b""
+        data = mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ) if size else b""
     if check and xxh3_64_hexdigest(data) != entry["checksum"]:
         raise damaged(folder, f"{path.name} does not match its checksum")
     return {
@@ -105,8 +108,10 @@ def verify(folder: Path) -> None:
         path, checksum = folder / Path(entry["name"]).name, xxh3_64()
         try:
             with path.open("rb", buffering=0) as file:
-                while size := file.readinto(buffer):
+                left = entry["size"] if entry.get("stream") else sys.maxsize
+                while size := file.readinto(buffer[:left]):
                     checksum.update(buffer[:size])
+                    left -= size
         except OSError as error:
             if read_manifest(folder)["files"] != files:  # A writer has just replaced them.
                 return verify(folder)

@@ -1,7 +1,8 @@
 """Writes an index so that a reader always finds the old one or the new one, whole.
 
 A writer takes the lock, writes files under new names, syncs them, swaps the manifest in one
-rename, and only then removes the files that the manifest no longer names.
+rename, and only then removes the files that the manifest no longer names. It may also add
+to the end of a stream, such as the text: readers go only as far as their manifest says.
 """
 
 import json
@@ -47,6 +48,9 @@ class Draft(Protocol):
     def carry(self, name: str, stored: Stored) -> None:
         """Keep a table of the present index as it is."""
 
+    def build_on(self, stored: Stored) -> None:
+        """Name the present index. A stream that begins with all of its own need not be copied."""
+
     def get(self, name: str) -> Arrays: ...
 
     def commit(self, about: dict[str, Any]) -> Stored: ...
@@ -66,6 +70,9 @@ class MemoryDraft:
     def carry(self, name: str, stored: Stored) -> None:
         self.put(name, stored.tables[name])
 
+    def build_on(self, stored: Stored) -> None:
+        pass
+
     def get(self, name: str) -> Arrays:
         return self._tables.get(name) or {"data": np.concatenate(self._streams[name])}
 
@@ -76,17 +83,21 @@ class MemoryDraft:
 class _NewFile:
     """A file that only its owner can read, with its entry for the manifest."""
 
-    def __init__(self, path: Path) -> None:
-        self.handle = open(path, "xb", opener=open_private)  # noqa: SIM115 (the draft closes it)
+    def __init__(self, path: Path, beginning: np.ndarray | None = None) -> None:
+        """With a `beginning`, the file exists, and starts with that array."""
+        mode = "xb" if beginning is None else "r+b"
+        self.handle = open(path, mode, opener=open_private)  # noqa: SIM115 (the draft closes it)
         self.entry: dict[str, Any] = {"name": path.name, "size": 0, "arrays": {}}
         self._checksum = xxh3_64()
+        if beginning is not None:
+            self.handle.seek(beginning.nbytes)
+            self._checksum.update(beginning.view(np.uint8).data)
 
     def write(self, data: bytes | np.ndarray) -> None:
-        if isinstance(data, np.ndarray):
-            data = data.ravel().view(np.uint8)
-        self.handle.write(data)  # type: ignore[arg-type]
+        view = data.ravel().view(np.uint8).data if isinstance(data, np.ndarray) else data
+        self.handle.write(view)
         self.handle.flush()
-        self._checksum.update(data)  # type: ignore[arg-type]
+        self._checksum.update(view)
         self.entry |= {"size": self.handle.tell(), "checksum": self._checksum.hexdigest()}
 
 
@@ -101,9 +112,13 @@ class FolderDraft:
         self._generation = os.urandom(6).hex()
         self._files: dict[str, _NewFile] = {}
         self._entries: dict[str, Any] = {}
+        self._present: Stored | None = None
 
-    def _create(self, name: str) -> _NewFile:
-        file = self._files[name] = _NewFile(self._folder / f"{self._generation}.{name}.lsa")
+    def _create(self, name: str, beginning: np.ndarray | None = None) -> _NewFile:
+        file_name = f"{self._generation}.{name}.lsa"
+        if beginning is not None and self._present:
+            file_name = Path(self._present.files[name]["name"]).name
+        file = self._files[name] = _NewFile(self._folder / file_name, beginning)
         self._cleanup.enter_context(file.handle)
         return file
 
@@ -117,10 +132,26 @@ class FolderDraft:
 
     def append(self, name: str, array: np.ndarray) -> None:
         if name not in self._files:
-            self.put(name, {"data": array[:0]})
+            there = self._can_lengthen(name, array)
+            self._entries[name] = self._create(name, array if there else None).entry
+            array = array[:0] if there else array
         file = self._files[name]
         file.write(array)
-        file.entry["arrays"]["data"][1] = [file.entry["size"] // array.itemsize]
+        shape = [file.entry["size"] // array.itemsize]
+        file.entry |= {"arrays": {"data": [array.dtype.str, shape, 0]}, "stream": True}
+
+    def _can_lengthen(self, name: str, array: np.ndarray) -> bool:
+        """Whether `array` is the present index's stream, in a file that may grow."""
+        entry = self._present.files.get(name, {}) if self._present else {}
+        return bool(
+            self._present
+            and entry.get("stream")
+            and array is self._present.tables[name]["data"]
+            and _may_change(self._folder / Path(entry["name"]).name)
+        )
+
+    def build_on(self, stored: Stored) -> None:
+        self._present = stored
 
     def carry(self, name: str, stored: Stored) -> None:
         if name in stored.files:
@@ -207,15 +238,24 @@ def _lock(folder: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _sweep(folder: Path) -> None:
-    """Remove replaced files, and those of writers that failed or were killed."""
+    """Remove replaced files, and whatever writers left that failed or were killed."""
     # Behind a manifest that cannot be read, any file may be needed. Windows keeps mapped files.
     with suppress(StoreError):
         entries = read_manifest(folder)["files"] if (folder / MANIFEST).exists() else {}
-        needed = {entry["name"] for entry in entries.values()}
+        needed = {entry["name"]: entry for entry in entries.values()}
         for path in folder.iterdir():
-            if _OURS.fullmatch(path.name) and path.name not in needed:
-                with suppress(OSError):
+            with suppress(OSError):
+                if entry := needed.get(path.name):
+                    unfinished = entry.get("stream") and path.stat().st_size > entry["size"]
+                    if unfinished and _may_change(path):
+                        os.truncate(path, entry["size"])
+                elif _OURS.fullmatch(path.name):
                     path.unlink()
+
+
+def _may_change(path: Path) -> bool:
+    """A file that is linked is another index's too, as in a backup that was made with links."""
+    return not path.is_symlink() and path.stat().st_nlink == 1 and os.access(path, os.W_OK)
 
 
 def _remove_if_unused(folder: Path, lock: sqlite3.Connection) -> None:

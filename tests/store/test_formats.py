@@ -33,7 +33,7 @@ def test_format_1_can_be_searched(index):
     assert first(index, "china_nnp") == ("trade.md", 3, ["China", "China"])
     assert first(index, '"bone china_nn" path:plates') == (
         "plates.txt",
-        1,
+        2,
         ["china", "Bone", "china"],
     )
     assert first(index, "heron") == ("otters.pdf", 2, ["Herons"])

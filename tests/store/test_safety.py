@@ -118,6 +118,7 @@ def test_a_full_disk_or_ctrl_c_at_every_step(stale, monkeypatch, fault, reported
 
 def test_a_real_limit_on_file_size(stale, cli):
     cli.command = ("bash", "-c", 'ulimit -f 2; exec "$@"', "-", *cli.command)
+    cli.environment["PYTHONDONTWRITEBYTECODE"] = "1"  # The limit would cut its cache short.
     assert "cannot be written" in cli("update", "--index", stale.folder, code=1).stderr
     assert assert_whole(stale.folder) == 15
     assert_no_debris(stale.folder)
@@ -215,3 +216,33 @@ def test_a_manifest_that_cannot_be_used(stale, change, message):
     assert names_in(stale.folder) == files
     Index.build(sources, stale.folder, replace=True)
     assert_no_debris(stale.folder)
+
+
+def stream_of(index):
+    (path,) = index.folder.glob("*.text.lsa")
+    return path
+
+
+def test_an_update_that_only_adds_lengthens_the_text_and_disturbs_no_reader(stale):
+    reader, path = Index.open(stale.folder), stream_of(stale)
+    before, content = reader.search("w1 w2").to_dict(), path.read_bytes()
+    stale.update()
+    assert path.read_bytes().startswith(content) and path.read_bytes() != content
+    assert reader.search("w1 w2").to_dict() == before
+    assert assert_whole(stale.folder) == 16
+
+
+def test_a_failed_update_leaves_none_of_its_text(stale, monkeypatch):
+    content = stream_of(stale).read_bytes()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(os, "fsync", lambda descriptor: 1 / 0)
+        stale.update()
+    assert stream_of(stale).read_bytes() == content
+
+
+def test_a_backup_of_hard_links_stays_as_it_was(stale, tmp_path):
+    backup = shutil.copytree(stale.folder, tmp_path / "backup", copy_function=os.link)
+    content = {path: path.read_bytes() for path in backup.iterdir()}
+    stale.update()
+    assert {path: path.read_bytes() for path in backup.iterdir()} == content
+    assert (assert_whole(backup), assert_whole(stale.folder)) == (15, 16)
