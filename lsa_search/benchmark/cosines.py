@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsa_search.benchmark.duration import forewarn
 from lsa_search.errors import OptionError, QueryError
 from lsa_search.index import Index
-from lsa_search.results import CosineStatistics, Side
-from lsa_search.search.lookup import look_up
+from lsa_search.results import CosineStatistics, Results
+from lsa_search.search.lookup import terms_of
+from lsa_search.search.neighbours import Term
 from lsa_search.search.syntax import read_words
-from lsa_search.search.vocabulary import name_terms
 from lsa_search.text.tags import CLASS_OF, TAGS
-from lsa_search.text.words import NO_WORD, WORD_MASK, tags_of
+from lsa_search.text.words import NO_WORD, tags_of
 
 SIDES = ("tagged", "untagged")
 KINDS = ("documents", "terms")
@@ -96,9 +95,7 @@ def ambiguous_words(index: Index, count: int = 10) -> list[str]:
     classes = _CLASS_OF_CODE[tags_of(terms)]
     spelled_out = np.diff(lexicon.spellings.offsets) > 3  # three bytes and the terminator
     uses = np.flatnonzero((terms != NO_WORD) & (classes >= 0) & spelled_out)
-    _, firsts, words = np.unique(
-        lexicon.keys[uses] & WORD_MASK, return_index=True, return_inverse=True
-    )
+    _, firsts, words = np.unique(lexicon.words[uses], return_index=True, return_inverse=True)
     counts = np.zeros((len(firsts), _CLASS_OF_CODE.max() + 1), np.int64)
     np.add.at(counts, (words, classes[uses]), lexicon.counts[uses])
     counts.sort(axis=1)
@@ -117,19 +114,22 @@ def measure_cosines(
         queries = ambiguous_words(index)
     elif not queries:
         raise QueryError("There are no queries. Give one, or leave the choice to the benchmark.")
-    forewarn(len(queries) * (0.005 + 3e-6 * len(index)), "Fewer queries would take less.")
     documents, terms, notes = [], [], []
     for query in queries:
         sides = index.compare(query, top=top)
         documents.append(Pair(*(Listed(s.documents.query, s.documents.ranking()) for s in sides)))
-        terms.append(Pair(*(_listed_terms(index, side) for side in sides)))
+        terms.append(Pair(*(_listed_terms(index, side.terms) for side in sides)))
         notes += [note for side in sides for note in side.documents.notes]
     name = name or (index.folder.name if index.folder else "memory")
     return CosineResult(name, (*queries,), (*documents,), (*terms,), (*dict.fromkeys(notes),))
 
 
-def _listed_terms(index: Index, side: Side) -> Listed:
-    contents, found = index.reader, side.terms
-    matches, _ = look_up(read_words(found.query), contents, found.space)
-    keys = contents.space(found.space).counts.keys[[t for match in matches for t in match.terms]]
-    return Listed(found.query, found.ranking(), frozenset(name_terms(keys, contents, found.space)))
+def _listed_terms(index: Index, terms: Results[Term]) -> Listed:
+    reader, space = index.reader, terms.space
+
+    def terms_in(text: str) -> set[int]:
+        return {term for word in read_words(text) for term in terms_of(word, reader, space)}
+
+    asked = terms_in(" ".join(word for word in terms.query.split() if not word.startswith("-")))
+    own = frozenset(name for name, _ in terms if asked & terms_in(name))
+    return Listed(terms.query, terms.ranking(), own)

@@ -8,17 +8,16 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from lsa_search.arrays.ragged import row_numbers
-from lsa_search.benchmark import duration
 from lsa_search.benchmark.gold import Sentence, read_gold
 from lsa_search.errors import SourceError
 from lsa_search.index import Index
 from lsa_search.settings import Location, Settings, TaggerName
+from lsa_search.text.analyzer import Analyzer
 from lsa_search.text.pretagged import read_tagged
 from lsa_search.text.tags import CLASS_OF, TAGS
 from lsa_search.text.words import fold
 
 MINIMUM = 3  # sentences that a class of a word needs
-_SECONDS_PER_MEGABYTE = 2  # to read the gold tags, and to search
 
 
 class Found(NamedTuple):
@@ -99,9 +98,6 @@ def measure_homographs(
     """
     paths = [os.fspath(p) for p in ([files] if isinstance(files, str | os.PathLike) else files)]
     settings = Settings(tagger=tagger, model=model)
-    size = duration.megabytes(paths)
-    seconds = duration.tagging_seconds(size, tagger) + _SECONDS_PER_MEGABYTE * size
-    duration.forewarn(seconds, "A part of the text would take less.")
     sentences = [sentence for path in paths for sentence in read_gold(path)]
     wanted = _homographs(sentences, settings, max(minimum, 1))
     if not wanted:
@@ -127,16 +123,16 @@ def _homographs(
     sentences: list[Sentence], settings: Settings, minimum: int
 ) -> dict[tuple[str, str], set[int]]:
     """For each class of each homograph, the sentences that have it."""
+    stop_list = Analyzer(settings).stop_list
     tokens, tags = read_tagged(sentence.tagged for sentence in sentences)
     spellings = [
-        word if word.isalpha() and word not in settings.stop_list else ""
-        for word in fold(tokens.forms)
+        word if word.isalpha() and word not in stop_list else "" for word in fold(tokens.forms)
     ]
     holders = defaultdict(set)
     numbers = row_numbers(tokens.runs).tolist()
     for form, tag, number in zip(tokens.ids.tolist(), tags.tolist(), numbers, strict=True):
         word, kind = spellings[form], CLASS_OF.get(TAGS[tag])
-        if word and kind and f"{word}_{TAGS[tag].lower()}" not in settings.stop_list:
+        if word and kind and f"{word}_{TAGS[tag].lower()}" not in stop_list:
             holders[word, kind].add(number)
     common = {use: found for use, found in holders.items() if len(found) >= minimum}
     classes, totals = Counter(word for word, _ in common), Counter[str]()

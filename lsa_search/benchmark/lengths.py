@@ -12,9 +12,8 @@ from typing import Any, Unpack
 import numpy as np
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.benchmark import duration
 from lsa_search.benchmark.measures import Difference, precisions
-from lsa_search.errors import OptionError, QueryError, SourceError
+from lsa_search.errors import OptionError, QueryError, SourceError, check_range
 from lsa_search.index import Index
 from lsa_search.schema import Document
 from lsa_search.settings import Location, Options, Settings, SpaceName
@@ -23,7 +22,7 @@ from lsa_search.store.names import name_after
 WORDS = (25, 100)
 SAMPLE = 3000  # Each document is compared with each other one.
 
-_READING = ("include", "exclude", "text_field", "id_field")
+_READING = ("include", "exclude", "text_field", "id_field", "ocr")
 
 
 @dataclass(frozen=True)
@@ -73,14 +72,12 @@ def measure_lengths(
     """
     if fixed := options.keys() & {"tags", "passage_words"}:
         raise OptionError(f"The length test sets {', '.join(sorted(fixed))} itself.")
-    if min(words, default=1) < 1 or sample < 4 or seed < 0:
-        raise OptionError("A length is 1 word or more, a sample 4 or more, and a seed 0 or more.")
+    for length in words:
+        check_range(1, words=length)
+    check_range(4, sample=sample)
+    check_range(0, seed=seed)
     settings = Settings(**options)
     documents, notes = _read_labelled(os.fspath(source), settings, sample, seed)
-    size = sum(len(document.text) for document in documents) / 1e6
-    seconds = 2 * duration.tagging_seconds(size, settings.tagger)
-    seconds += 3e-7 * len(documents) ** 2 * (len(words) + 1)
-    duration.forewarn(seconds, "A smaller --sample would take less.")
     lengths = (_measure(documents, limit, options) for limit in [*sorted(set(words)), None])
     labels = dict(sorted(Counter(document.label for document in documents).items()))
     name = name_after(os.fspath(source))
@@ -91,8 +88,6 @@ def _read_labelled(
     source: str, settings: Settings, sample: int, seed: int
 ) -> tuple[list[Document], list[str]]:
     """Distinct documents whose label another one shares, and notes on the rest."""
-    seconds = duration.source_megabytes(source) * duration.BUILD_SECONDS / 2
-    duration.forewarn(seconds, "Every document is read before the sample is drawn.")
     # Read as plain text, which leaves the tags of pretagged text in it.
     reading: Any = {name: getattr(settings, name) for name in _READING}
     index = Index.build(source, tags="none", factors=1, passage_words=0, **reading)
@@ -107,7 +102,7 @@ def _read_labelled(
     chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:sample])
     shared = np.bincount(classes[chosen])[classes[chosen]] > 1
     left_out = {
-        "they cannot be read": len(index.reader.skipped),
+        "they cannot be read": len(index.info().skipped),
         "they have no label": len(index) - len(rows) - copies,
         "they are copies": copies,
         f"they are not in the sample of {sample:,}, drawn with seed {seed}": len(rows)
@@ -119,7 +114,7 @@ def _read_labelled(
         raise too_few
     corpus = index.reader.corpus
     documents = [  # A document's one passage begins with its title.
-        Document(corpus.documents.ids[row], corpus.passage_texts(row)[0], label=names[each])
+        Document(corpus.fields["id"][row], corpus.passage_texts(row)[0], label=names[each])
         for row, each in zip(rows, classes, strict=True)
     ]
     return documents, [f"Left out, because {why}: {n:,}" for why, n in left_out.items() if n]
@@ -148,12 +143,12 @@ def score_neighbours(index: Index, space: SpaceName, classes: np.ndarray) -> dic
 
     A text as a query has its own passage's vector, so one product stands for all the searches.
     """
-    vectors = index.reader.space(space).projection.vectors
-    fingerprints = index.reader.corpus.documents.fingerprints
+    units = index.reader.space(space).projection.vectors.units(np.arange(len(classes)))
+    originals = index.reader.relations.originals
     rows = []
     for queries in np.array_split(np.arange(len(classes)), len(classes) // 256 + 1):
-        cosines = vectors.cosines(vectors.units(queries))
-        others = fingerprints[queries, None] != fingerprints
+        cosines = units[queries] @ units.T
+        others = originals[queries, None] != originals
         wanted = (classes[queries, None] == classes) & others
         # Negative cosines are ranked too, or MAP would favour the space with fewer of them.
         order = np.argsort(np.where(others, -cosines, np.inf))

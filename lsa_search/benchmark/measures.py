@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.stats import ttest_1samp
 
 from lsa_search.benchmark.qrels import Qrels
 from lsa_search.export.trec import run_id
@@ -38,9 +38,8 @@ class Difference(NamedTuple):
     def of(cls, scores: np.ndarray, baseline: np.ndarray) -> "Difference":
         gains = (scores - baseline).round(12)
         mean, p = float(gains.mean()), None
-        if len(gains) > 1:
-            error = gains.std(ddof=1) / np.sqrt(len(gains))
-            p = float(2 * stdtr(len(gains) - 1, -abs(mean) / error) if error else mean == 0)
+        if len(gains) > 1:  # The test is undefined where all the gains are equal.
+            p = float(ttest_1samp(gains, 0).pvalue if np.ptp(gains) else mean == 0)
         return cls(mean, p, int((gains > 0).sum()), int((gains < 0).sum()))
 
 

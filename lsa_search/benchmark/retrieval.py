@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar, Unpack
 
-from lsa_search.benchmark import duration
 from lsa_search.benchmark.collection import Collection, read_collection
 from lsa_search.benchmark.cosines import CosineResult, measure_cosines
 from lsa_search.benchmark.measures import MEASURES, Difference, Scores, evaluate
@@ -106,14 +105,13 @@ def measure_retrieval(
     settings = Settings(**options)
     for factors in sweep:
         Settings(factors=factors)  # A bad number is refused before the work, not after it.
-    _forewarn(collection, settings, len(sweep), baseline)
     trial = Trial(collection, settings, None if runs is None else Path(runs))
     import_module("lsa_search.space.fitting")  # Or the first build's time would include SciPy's.
 
     build = partial(Index.build, collection.corpus, progress=progress)
     fine, fine_seconds = _timed(partial(build, **options))
     corpus, info = fine.reader.corpus, fine.info()
-    notes = [*collection.notes, *collection.check_documents(corpus.documents.ids.tolist())]
+    notes = [*collection.notes, *collection.check_documents(corpus.fields["id"].tolist())]
     notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
     shared = fine, fine_seconds
     untagged: Options = {**options, "tags": "none"}
@@ -212,13 +210,3 @@ def _factors(index: Index) -> int:
 def _timed(work: Callable[[], T]) -> tuple[T, float]:
     start = perf_counter()
     return work(), perf_counter() - start
-
-
-def _forewarn(collection: Collection, settings: Settings, sweeps: int, baseline: bool) -> None:
-    size = duration.source_megabytes(str(collection.corpus))
-    queries = len(collection.queries)
-    seconds = duration.tagging_seconds(size, settings.tagger)
-    seconds += (1 + sweeps) * (duration.BUILD_SECONDS * size + 0.02 * queries)
-    seconds += baseline * size * (1 + 0.007 * queries)
-    advice = "--no-baseline leaves out Whoosh, which is slow." if baseline else ""
-    duration.forewarn(seconds, advice or "Each system builds and searches an index of its own.")

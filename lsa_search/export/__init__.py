@@ -14,11 +14,10 @@ import numpy as np
 
 from lsa_search.analysis.report import Report
 from lsa_search.analysis.vectors import document_vectors, weighted_matrix
-from lsa_search.errors import StoreError
+from lsa_search.errors import StoreError, check_choice
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.vocabulary import name_terms
-from lsa_search.settings import SpaceName, check_choice
+from lsa_search.settings import SpaceName
 from lsa_search.store.writing import open_private
 from lsa_search.text.words import find_keys
 
@@ -58,13 +57,13 @@ def export(
     space: SpaceName | None = None,
 ) -> Export:
     """Write one space, or all, into a new or empty folder. A failure leaves no file behind."""
-    target, contents = Path(folder), index.reader
+    target, reader = Path(folder), index.reader
     chosen = {formats} if isinstance(formats, str) else set(formats)
     for name in chosen:
         check_choice("format", name, Format)
     if space:
         check_choice("space", space, SpaceName)
-        contents.space(space)
+        reader.space(space)
     if target.exists() and not (target.is_dir() and next(target.iterdir(), None) is None):
         raise StoreError(f"{target} exists, and export overwrites nothing. Name a new folder.")
     files = []
@@ -73,8 +72,8 @@ def export(
             if not target.exists():
                 target.mkdir(mode=0o700, parents=True)
                 undo.callback(target.rmdir)
-            for each in [space] if space else contents.spaces:
-                for entry, write in _plan(contents, each, chosen):
+            for each in [space] if space else reader.spaces:
+                for entry, write in _plan(reader, each, chosen):
                     path = target / entry.name
                     with open(path, "xb", opener=open_private) as file:
                         undo.callback(path.unlink)
@@ -86,12 +85,12 @@ def export(
     return Export(str(target), files)
 
 
-def _plan(contents: IndexReader, name: SpaceName, formats: set[Format]) -> _Plan:
+def _plan(reader: IndexReader, name: SpaceName, formats: set[Format]) -> _Plan:
     """Each file, and what writes it. Arrays are made one at a time, as they are needed."""
-    corpus, space = contents.corpus, contents.spaces[name]
-    labels = _labels(name_terms(space.counts.keys, contents, name))
+    corpus, space = reader.corpus, reader.spaces[name]
+    labels = _labels(reader.vocabulary.name_terms(space.counts.keys, name))
     order = np.lexsort((labels.argsort().argsort(), -space.projection.totals.astype(np.int64)))
-    terms, ids = labels[order], _labels(corpus.documents.ids.tolist())
+    terms, ids = labels[order], _labels(corpus.fields["id"].tolist())
     if formats - {"mtx"}:
         rows = find_keys(space.factors.keys, space.counts.keys[order])
         vectors = space.factors.terms.rows(rows[rows >= 0])
@@ -105,7 +104,7 @@ def _plan(contents: IndexReader, name: SpaceName, formats: set[Format]) -> _Plan
         yield from _lines(f"{name}.columns.txt", "the matrices' passages", passages)
         counts = space.counts.by_passage().astype(np.int32)
         yield from _matrix(f"{name}.counts.mtx", "raw counts", counts, order)
-        weights = f"{contents.settings.weighting} weights"
+        weights = f"{reader.settings.weighting} weights"
         yield from _matrix(f"{name}.weighted.mtx", weights, weighted_matrix(space), order)
 
 

@@ -1,7 +1,6 @@
 """A scikit-learn transformer from texts to latent vectors."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -64,11 +63,7 @@ class LsaVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         return np.zeros((0, self._n_features_out), np.float32)
 
     def _fit(self, texts: Iterable[str]) -> Counts:
-        if not isinstance(self.factors, Integral | None):
-            raise OptionError(f"factors is a whole number or None, not {self.factors!r}.")
         stop_words = STOP_WORDS if self.stop_words is None else self.stop_words
-        if isinstance(stop_words, str):
-            raise OptionError("stop_words is a list of words, or None for the English list.")
         settings = Settings(**self.get_params() | {"stop_words": stop_words})
         documents = _documents(texts)
         if not documents or not len((counts := count_new(documents, settings)).keys):

@@ -55,8 +55,8 @@ def test_statistics_are_those_of_latent_searches(cli, demo):
 
 def test_the_query_term_is_known_by_its_stem(demo):
     [(_, untagged)] = measure_cosines(demo, ["springs"]).terms
-    own, other = demo.terms("springs", top=2)
-    assert untagged.own == {own.term} == {"spring"}
+    own, other = demo.terms("springs", top=2, rank="latent")
+    assert untagged.own == {own.term} == {"springs"}
     assert untagged.statistics()["maximum_without_query"] == other.cosine
 
 

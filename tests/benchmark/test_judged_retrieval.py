@@ -7,7 +7,7 @@ from ir_measures import AP, P, R, nDCG
 from scipy.stats import ttest_rel
 
 from lsa_search import Document, Index, OptionError, SourceError
-from lsa_search.benchmark import duration, measure_retrieval, read_collection
+from lsa_search.benchmark import measure_retrieval, read_collection
 from lsa_search.benchmark.baseline import WhooshBaseline
 from lsa_search.benchmark.queries import bare_queries, tagged_queries
 from lsa_search.demo import LIBRARY
@@ -112,16 +112,6 @@ def test_what_is_no_collection(write_files):
         read_collection(folder, queries=folder / "q.tsv", qrels=folder / "r.tsv")
     with pytest.raises(OptionError, match="every tag set"):
         measure_retrieval(folder, tags="coarse")
-
-
-def test_a_long_benchmark_says_so_first(collection, caplog, monkeypatch):
-    def stop(*progress):
-        raise InterruptedError
-
-    monkeypatch.setattr(duration, "megabytes", lambda files: 100)
-    with pytest.raises(InterruptedError):
-        measure_retrieval(collection, progress=stop)
-    assert "over a minute" in caplog.text
 
 
 @pytest.mark.parametrize(

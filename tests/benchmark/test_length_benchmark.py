@@ -12,7 +12,7 @@ from lsa_search.demo import LIBRARY
 
 @pytest.mark.parametrize("space", ["untagged", "tagged"])
 def test_the_product_gives_what_searching_with_each_document_gives(demo, space):
-    ids = demo.reader.corpus.documents.ids.tolist()
+    ids = list(demo.reader.row_of_id)
     documents = [*map(demo.document, ids)]
     documents.append(Document(f"{ids[0]} again", documents[0].text, documents[0].title))
     index = Index.build(documents)

@@ -21,7 +21,7 @@ def test_gensim_loads_the_vectors_and_finds_the_same_neighbours(demo, tmp_path):
         loaded = models.KeyedVectors.load_word2vec_format(tmp_path / f"tagged.{kind}.vec")
         assert loaded.index_to_key == lines(tmp_path / f"tagged.{kind}.txt")
         assert np.array_equal(loaded.vectors, np.load(tmp_path / f"tagged.{kind}.npy"))
-    for term, cosine in demo.terms("china_nnp"):
+    for term, cosine in demo.terms("china_nnp", rank="latent"):
         assert loaded.similarity("china_nnp", term) == pytest.approx(cosine, abs=1e-3)
 
 

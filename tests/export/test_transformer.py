@@ -25,8 +25,8 @@ def fitted():
 
 @pytest.mark.parametrize("tags", ["fine", "coarse", "none"])
 def test_it_gives_the_vectors_of_a_build(tags):
-    contents = Index.from_texts(TEXTS, tags=tags, passage_words=0).reader
-    stored = contents.space("untagged" if tags == "none" else "tagged").projection.vectors
+    reader = Index.from_texts(TEXTS, tags=tags, passage_words=0).reader
+    stored = reader.space("untagged" if tags == "none" else "tagged").projection.vectors
     assert np.allclose(LsaVectorizer(tags=tags).fit_transform(TEXTS), stored.rows(), atol=1e-3)
 
 
@@ -89,7 +89,7 @@ def test_a_grid_search_tunes_it():
         ({"factors": 0}, ["kiln"]),
         ({"factors": 0.5}, ["kiln"]),
         ({"tags": "penn"}, ["kiln"]),
-        ({"stop_words": "english"}, ["kiln"]),
+        ({"stop_words": "french"}, ["kiln"]),
     ],
 )
 def test_wrong_input_is_a_value_error_at_fit(options, texts):
