@@ -5,6 +5,7 @@ It lists the sources again and again, which works on every file system, network 
 
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from threading import Event
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from lsa_search.building.pipeline import Progress, quiet
 from lsa_search.building.updates import Changes
 from lsa_search.errors import LsaSearchError, SourceError
 from lsa_search.reader.index_reader import IndexReader
+from lsa_search.store.reading import read_manifest
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 1.0, 60.0  # seconds
 _BUSY_SHARE = 0.03  # of one core, for looking
@@ -45,6 +47,8 @@ def watch(
     while not stop.is_set():
         started = time.monotonic()
         try:
+            if (folder := index.reader.stored.folder) and _was_rebuilt(index.reader, folder):
+                indexed = None  # Its sources may be others now.
             listing = list_present(index.reader.sources, index.reader.settings)
             busy = time.monotonic() - started
             if (state := (listing.files, listing.skipped, listing.unreachable)) != indexed:
@@ -60,3 +64,7 @@ def watch(
                 yield error
             last_error = str(error)
         stop.wait(min(max(busy / _BUSY_SHARE, SHORTEST_PAUSE), LONGEST_PAUSE))
+
+
+def _was_rebuilt(reader: IndexReader, folder: Path) -> bool:
+    return read_manifest(folder)["about"]["built"] != reader.stored.about["built"]

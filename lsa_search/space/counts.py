@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsa_search.arrays.ragged import first_of_each, offsets_of, ranges
+from lsa_search.arrays.ragged import first_of_each, offsets_of, ranges, stretches
 from lsa_search.text.words import NO_WORD
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_SUMMED_AT_ONCE = 1 << 18  # entries; NumPy first copies them all to the type of the sums
 
 SATURATION = 2.0  # BM25's k1
 
@@ -121,7 +123,13 @@ class Counts:
         return replace(self, values=self.values.clip(0, 255).astype(np.uint8))
 
     def sum_by_term(self, entries: np.ndarray, kind: type) -> np.ndarray:
-        return np.add.reduceat(entries, self.offsets[:-1], dtype=kind)
+        sums: np.ndarray = np.empty(len(self.keys), kind)
+        for terms in stretches(self.document_frequencies, _SUMMED_AT_ONCE):
+            first, last = self.offsets[terms.start], self.offsets[terms.stop]
+            sums[terms] = np.add.reduceat(
+                entries[first:last], self.offsets[terms] - first, dtype=kind
+            )
+        return sums
 
     def by_passage(self) -> "csr_array":
         """The counts as a (passages, terms) matrix."""

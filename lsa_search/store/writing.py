@@ -11,6 +11,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -32,6 +33,7 @@ from lsa_search.store.reading import (
 from lsa_search.store.tables import Arrays
 
 ALIGNMENT = 64
+_SYNCED_EARLY = 1 << 20  # bytes; a larger table goes to the disk while the next is worked out
 _OURS = re.compile(r"[0-9a-f]{12}\.[a-z.]+\.lsa")
 _LITTER = {".DS_Store", "Thumbs.db"}
 
@@ -113,6 +115,8 @@ class FolderDraft:
         self._files: dict[str, _NewFile] = {}
         self._entries: dict[str, Any] = {}
         self._present: Stored | None = None
+        self._syncer = cleanup.enter_context(ThreadPoolExecutor(1))
+        self._syncs: list[Future[None]] = []
 
     def _create(self, name: str, beginning: np.ndarray | None = None) -> _NewFile:
         file_name = f"{self._generation}.{name}.lsa"
@@ -129,6 +133,9 @@ class FolderDraft:
             file.write(bytes(-file.entry["size"] % ALIGNMENT))
             file.entry["arrays"][column] = [array.dtype.str, array.shape, file.entry["size"]]
             file.write(array)
+        if file.entry["size"] > _SYNCED_EARLY:
+            self._syncs.append(self._syncer.submit(os.fsync, file.handle.fileno()))
+            self._cleanup.callback(wait, self._syncs)  # before the file is closed
 
     def append(self, name: str, array: np.ndarray) -> None:
         if name not in self._files:
@@ -166,6 +173,8 @@ class FolderDraft:
         manifest = {"format": FORMAT, "about": about, "files": self._entries}
         file = self._create("manifest")
         file.write(json.dumps(manifest | {"checksum": seal(manifest)}).encode())
+        for sync in self._syncs:
+            sync.result()
         for written in self._files.values():
             os.fsync(written.handle.fileno())
             written.handle.close()
