@@ -24,13 +24,13 @@ _COPY_MARKS = re.compile(r" ?\(\d+\)| copy\b|\.(?:gz|bz2|xz)$")
 _PRIVATE_KEY = re.compile(
     r"""
     -{4,5}\ ?BEGIN\ [A-Z0-9\ ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?\ ?-{4,5}
-    (?:[\s>]*+(?:Proc-Type|DEK-Info|Version|Comment):[^\n]*+)*+
+    (?:[\s>]*+(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,200}+){0,8}+
     (?:[\s>"',]|\\[rn])*+[A-Za-z0-9+/]{16}  # Prose about keys has the marks, but nothing in them.
     (?:
         (?:[\s>"',]|\\[rn]|[A-Za-z0-9+/=]++)*+-{4,5}\ ?END\ [A-Z0-9\ ]{1,50}-{4,5}
         | [A-Za-z0-9+/=]*+(?:(?:[\s>"',]|\\[rn])++[A-Za-z0-9+/=]{16,}+)*+  # cut short
     )
-    | PuTTY-User-Key-File-\d:(?:[^\n]*+\n){1,200}?Private-MAC:[^\n]*+
+    | PuTTY-User-Key-File-\d:\ [\w@.-]{1,50}+\n(?:[^\n]{0,200}+\n){1,200}?Private-MAC:[^\n]*+
     | AGE-SECRET-KEY-1[A-Z0-9]{50,}+
     """,
     re.X,

@@ -153,11 +153,16 @@ def _decode_usual(data: bytes) -> str:
         return data.decode()
     except UnicodeDecodeError:
         _check_not_binary(data[:_SAMPLE].decode("latin-1"))
-    import ftfy
+    return "".join(map(_decode_line, data.splitlines(keepends=True)))
 
-    # The lines, or parts of lines, that were UTF-8 after all are restored.
-    lines = with_line_feeds(data.decode("sloppy-windows-1252")).split("\n")
-    return "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        import ftfy  # It restores the parts of the line that were UTF-8 after all.
+
+        return ftfy.fix_encoding(line.decode("sloppy-windows-1252"))
 
 
 def _check_not_binary(text: str) -> None:

@@ -20,6 +20,7 @@ from lsa_search.sources.batches import read_path
             "Use <style> here.\n\nProse.\n\nEnd with  .",
         ),
         ("- ```\n  _code_\n  ```\n\n_text_", "\n_code_\n\n\ntext"),
+        (" <p>one\ntwo\n", " one\ntwo\n"),
         ("|a|b|\n|-|-|\n|c|d|spare|", " a b \n\nc d spare"),
         ("---\nNote: this is prose\n\n---\n", "\nNote: this is prose\n\n\n"),
         ("_one_ __two__ *three* un**believ**able ~~gone~~", "one two three unbelievable gone"),

@@ -71,6 +71,7 @@ def test_deep_nesting(tmp_path, depth):
 def test_unclosed_markup_takes_linear_time(tmp_path):
     marks = ["[", "[a](", "][", "![[a]", "<", "<a b=", "<a:", "<!--", "<style ", "`", "`a``", "_"]
     marks += ["*", " ", "\n", "&", "[^", "\n[a]:", "\n>", "\n```a`", "~", "-", "#", "](("]
+    marks += ["-----BEGIN PRIVATE KEY----- Comment: "]
     for number, mark in enumerate(marks):
         write(tmp_path / f"{number}.md", f"word\n{mark * 100_000}x")
     write(tmp_path / "front.md", "---\n" + "a: b\n" * 100_000)

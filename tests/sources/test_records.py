@@ -129,7 +129,7 @@ def test_beside_a_text_all_prose_is_indexed_and_the_rest_is_named(tmp_path):
 
 
 def test_in_a_register_single_words_are_indexed_but_no_password(tmp_path):
-    content = "Item,Shelf,Count,Password,Notes\nTeapot,Attic,3,hunter two,\nJug,B12,1,,chipped\n"
+    content = "Item,Shelf,Count,Password,Notes\nTeapot,Attic,3,hunter two,\nJug,B12,NaN,,chipped\n"
     reading = read_all(write(tmp_path / "a.csv", content))
     assert texts(reading) == ["Teapot\n\nAttic", "chipped\n\nJug"]
     assert notes(reading).endswith('in "Count", "Password", "Shelf"')

@@ -91,6 +91,8 @@ def text_and_sections(markdown: str) -> tuple[str, list[Section]]:
                     pieces[-1], anchor = _without_anchor(pieces[-1])
                     headings.append((heading_start, len(pieces), anchor))
             continue
+        if start < done:  # inside a block of HTML, which was taken whole
+            continue
         if start > done and (line_ends := source.count(b"\n", done, start)):
             pieces.append("\n" * line_ends)
         done = stop

@@ -25,7 +25,12 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _PROSE = re.compile(
     r"[^\W\d_](?:[^\w\s]|[\d_])*+\s[\W\d_]*+[^\W\d_]|[\u0e00-\u0eff\u3040-\u9fff]{4}"
 )
-_CODE = re.compile(r"(?:[a-z]++://|data:)\S*|[-0-9a-f]{16,}|[\w+/=-]{60,}|true|false", re.I | re.A)
+_CODE = re.compile(
+    r"""(?:[a-z]++://|data:)\S* | [-0-9a-f]{16,} | [\w+/=-]{60,}  # an address, a hash or a blob
+    | true | false | nan? | null | -?inf | \#[a-z/0]+[!?]  # what programs write for no number
+    """,
+    re.I | re.A | re.X,
+)
 
 # A frozen dataclass makes a call for each field, which would take a fifth of the time to read a
 # record. This twin has the same slots but is not frozen, and turns into a Document once filled.
