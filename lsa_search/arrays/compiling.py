@@ -80,8 +80,10 @@ def _jit(function: Callable[P, T], cache: bool = True) -> Callable[P, T]:
 
     while _unregistered:
         plain, loops = _unregistered.pop()
-        options = {"fastmath": True} if loops else {"boundscheck": True}
-        overload(plain, options | {"error_model": "numpy"}, strict=False)(_always(loops or plain))
+        options: Any = {"error_model": "numpy", "boundscheck": not loops}
+        # Sums may be reordered, but NaN, which a damaged index may hold, must stay NaN.
+        options["fastmath"] = {"reassoc", "contract", "nsz"} if loops else False
+        overload(plain, options, strict=False)(_always(loops or plain))
     options = {"nogil": True, "boundscheck": True, "error_model": "numpy"}
     try:
         return njit(cache=cache, **options)(function)

@@ -12,6 +12,7 @@ from lsa_search.arrays.compiling import compiled_as
 from lsa_search.arrays.ragged import ranges
 
 _BLOCK = 64  # values that one vectorised comparison can rule out
+_CACHE_LINE = 64  # bytes
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
 
 
@@ -89,15 +90,40 @@ def place_of(ordered: Any, value: Any) -> int:
     return int(ordered.searchsorted(ordered.dtype.type(value)))
 
 
+def _place_of_key(keys: Any, key: Any) -> Any:
+    # Hashes are spread evenly, so a key's size nearly says where it lies.
+    if not len(keys):
+        return 0
+    place, density = 0, len(keys) / 2.0**64
+    for _ in range(3):
+        distance = (np.float64(key) - np.float64(keys[place])) * density
+        place = min(max(place + int(distance), 0), len(keys) - 1)
+    while place > 0 and keys[place - 1] >= key:
+        place -= 1
+    while place < len(keys) and keys[place] < key:
+        place += 1
+    return place
+
+
+@compiled_as(_place_of_key)
+def place_of_key(keys: Any, key: Any) -> int:
+    """`place_of`, among uint64 hashes."""
+    return int(keys.searchsorted(key))
+
+
 def _row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     if matrix.shape[1] != len(vector):
         raise IndexError
     products = np.empty(len(rows), np.float32)
-    for number in range(len(rows)):
+    for number in range(len(rows)):  # This fetches many rows from memory at once.
         row = np.uint64(rows[number])
         if row >= np.uint64(len(matrix)):
             raise IndexError
-        total = np.float32(0)
+        products[number] = 0
+        for column in range(0, len(vector), _CACHE_LINE // matrix.itemsize):
+            products[number] += matrix[row, column] + matrix[row, len(vector) - 1]
+    for number in range(len(rows)):
+        row, total = np.uint64(rows[number]), np.float32(0)
         for column in range(len(vector)):
             total += np.float32(matrix[row, column]) * vector[column]
         products[number] = total
@@ -134,6 +160,9 @@ def _marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> 
             raise IndexError
         room += stops[number] - starts[number]
     found, count, last = np.empty(room, np.int64), np.uint64(0), np.uint64(len(marks) - 1)
+    for number in range(len(starts)):  # This fetches many stretches from memory at once.
+        for place in range(starts[number], stops[number], _CACHE_LINE // rows.itemsize):
+            found[room - 1] += rows[place]
     for number in range(len(starts)):
         for place in range(starts[number], stops[number]):
             row = np.uint64(rows[np.uint64(place)] >> shift)
@@ -149,57 +178,6 @@ def marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> A
     """The places, from each start up to its stop, at which marks[rows >> shift] is not 0."""
     places = ranges(starts, stops - starts)
     return places[marks.take(rows[places] >> shift) != 0]
-
-
-def _highest(values: Any, count: int, above: Any) -> Any:
-    # A heap of the best so far, the worst on top. Positive floats compare as their bits do, so a
-    # value and its place fit in one integer.
-    count = min(count, len(values))
-    heap, floor, low_bits = np.zeros(max(count, 1), np.int64), np.float32(above), 0xFFFFFFFF
-    bits = np.empty(1, np.int32)
-    as_float = bits.view(np.float32)
-
-    def replace_top(key: int, size: int) -> None:
-        parent = 0
-        while 2 * parent + 1 < size:
-            child = 2 * parent + 1
-            child += child + 1 < size and heap[child + 1] < heap[child]
-            if heap[child] >= key:
-                break
-            heap[parent], parent = heap[child], child
-        heap[parent] = key
-
-    for start in range(0, len(values) if count else 0, _BLOCK):
-        block, reached = values[start : start + _BLOCK], False
-        for place in range(len(block)):
-            reached |= np.float32(block[place]) > floor
-        for place in range(len(block) if reached else 0):
-            if np.float32(block[place]) > floor:
-                as_float[0] = block[place]
-                replace_top(np.int64(bits[0]) << 32 | low_bits - start - place, count)
-                bits[0] = heap[0] >> 32
-                floor = max(floor, as_float[0])
-    empty = 0
-    for size in range(count - 1, -1, -1):
-        worst = heap[0]
-        replace_top(heap[size], size)
-        heap[size] = low_bits - (worst & low_bits)
-        empty += worst == 0
-    return heap[: count - empty]
-
-
-@compiled_as(_highest)
-def highest(values: Any, count: int, above: Any) -> Any:
-    """The places of the `count` highest values, highest first, and earliest first among equals.
-
-    Only those above `above`, which is 0 or more, count.
-    """
-    places = np.flatnonzero(values > np.float32(above))
-    found = values[places].astype(np.float32)
-    if 0 < 2 * count < len(places):
-        near = found >= np.partition(found, -count)[-count]
-        places, found = places[near], found[near]
-    return places[np.argsort(-found, kind="stable")[:count]]
 
 
 def _equal_bits(planes: Any, bits: Any) -> Any:

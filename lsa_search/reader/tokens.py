@@ -31,7 +31,7 @@ def pack(
 
 def renumber(tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The same tokens for another lexicon, which has the row i of theirs as its row rows[i]."""
-    moves = (rows.astype(np.uint32) - np.arange(len(rows), dtype=np.uint32)) << _FLAG_BITS
+    moves = np.subtract(rows, np.arange(len(rows))).astype(np.uint32) << _FLAG_BITS
     return moves.take(lexicon_rows(tokens)) + tokens
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 from lsa_search.search.ranking import Answer, answer
@@ -19,7 +19,8 @@ def answer_many(searches: Iterable[Search], top: int, everything: bool) -> Itera
     def work(some: list[Search]) -> list[Answer]:
         return [answer(search, top, everything=everything) for search in some]
 
-    searches, threads, pending = iter(searches), os.cpu_count() or 1, []
+    searches, threads = iter(searches), os.cpu_count() or 1
+    pending: list[Future[list[Answer]]] = []
     with ThreadPoolExecutor(threads) as pool:
         while some := list(islice(searches, _AT_ONCE)):
             if pending or (top_passages.compiled and some[0].reader.passage_count >= _THREADS_PAY):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import place_of
+from lsa_search.arrays.primitives import place_of_key
 from lsa_search.reader.tokens import (
     continues_heading,
     in_heading,
@@ -65,7 +65,7 @@ def word_of_each_use(text: Text, words: Words, typed: Typed) -> np.ndarray:
         own = typed.stems[typed.places[word] : typed.places[word] + 1]
         capitals = words.capitals[word]
         for stem in own if capitals else stems:
-            row = place_of(text.stem_keys, stem)
+            row = place_of_key(text.stem_keys, stem)
             if row == len(text.stem_keys) or text.stem_keys[row] != stem:
                 continue
             for use in text.stem_uses[text.stem_offsets[row] : text.stem_offsets[row + 1]]:

@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import add_products, count_in, nonzero_entries, place_of
+from lsa_search.arrays.primitives import (
+    add_products,
+    count_in,
+    nonzero_entries,
+    place_of,
+    place_of_key,
+)
 from lsa_search.space.counts import IMPACTS
 from lsa_search.space.weighting import bm25_idf
 from lsa_search.text.words import WORD_MASK
@@ -63,7 +69,7 @@ def find_terms(keys: np.ndarray, stems: np.ndarray, tags: Any) -> list[int]:
     """The rows, among sorted keys, of the terms that have one of some stems and one of `tags`."""
     terms = []
     for stem in stems:
-        term = place_of(keys, stem)
+        term = place_of_key(keys, stem)
         while term < len(keys) and keys[term] & WORD_MASK == stem:
             if tags >> (keys[term] & ~WORD_MASK) & _ONE:
                 terms.append(term)

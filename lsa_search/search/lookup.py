@@ -9,14 +9,16 @@ from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.closeness import Typed
 from lsa_search.search.keywords import Words, find_terms
 from lsa_search.search.syntax import GAP, Word
-from lsa_search.settings import SpaceName
-from lsa_search.text.analyzer import CAPITALS, CONTENT, GRAMMATICAL, capitals_key, parts_of
+from lsa_search.settings import SpaceName, TagSet
+from lsa_search.text.analyzer import CAPITALS, GRAMMATICAL, PUNCTUATION, capitals_key, parts_of
 from lsa_search.text.stems import stems_of
 from lsa_search.text.tags import term_tags
 from lsa_search.text.tokens import HYPHENS
 from lsa_search.text.words import keys_of
 
 _SHOUTED_WORDS = 5  # In this many words without a small letter, capitals mean nothing.
+_SHOUT_SAMPLE = 50  # tokens that are looked at for that
+_REMEMBERED = 50_000  # forms
 _SENTENCE_MARKS = frozenset(".,;:!?()[]\"'“”‘’…")
 
 
@@ -26,66 +28,104 @@ class Sought(NamedTuple):
     words: list[Word]
     arrays: Words
     typed: Typed
-    optional: frozenset[int]  # the words that the query did not have as such, or may do without
+    optional: list[int]  # the words that the query did not have as such, or may do without
 
     def stems(self, word: int) -> np.ndarray:
         return self.arrays.stems[self.arrays.offsets[word] : self.arrays.offsets[word + 1]]
 
 
+class _Form(NamedTuple):
+    """What a token of a query counts as. The numbers are keys."""
+
+    role: int
+    stem: int
+    spelling: int
+    other_number: int
+    english: int
+    term: int  # It differs from `stem` for a stop word in capitals.
+    parts: list[str]  # the spellings that stand in for a compound which no document has
+
+
+def _describe(forms: list[str], reader: IndexReader) -> list[_Form]:
+    """Queries repeat their words, so the reader remembers them."""
+    known = reader.derived(_known_forms)
+    described = list(map(known.get, forms))
+    if None not in described:
+        return described  # type: ignore[return-value]
+    new = [form for form, found in zip(forms, described, strict=True) if found is None]
+    spellings, stems, roles = reader.analyzer.analyze(new)
+    english = stems if reader.settings.stem else stems_of(spellings)
+    terms = [
+        capitals_key(s) if role == CAPITALS else s for s, role in zip(stems, roles, strict=True)
+    ]
+    keys = keys_of([*stems, *spellings, *map(_other_number, spellings), *english, *terms])
+    parts = (_parts_if_unknown(form, reader) for form in new)
+    fresh = dict(zip(new, map(_Form, roles, *keys.reshape(5, -1).tolist(), parts), strict=True))
+    if len(known) > _REMEMBERED:
+        known.clear()
+    known.update(fresh)
+    return [found or fresh[form] for form, found in zip(forms, described, strict=True)]
+
+
+def _known_forms(reader: IndexReader) -> dict[str, _Form]:
+    return {}
+
+
 def seek(tokens: Sequence[Word], reader: IndexReader, space: SpaceName) -> Sought:
     """The words of some tokens, without the stop words, each once with how often it was typed."""
-    typed_count = len(tokens)
-    tokens = [*tokens, *_joined(tokens), *_unknown_parts(tokens, reader)]
-    analysis = reader.analyzer.analyze([token.form or token.spelling for token in tokens])
+    tokens, typed_count = list(tokens), len(tokens)
+    forms = _describe([token.form or token.spelling for token in tokens], reader)
+    if added := _implied(tokens, forms):
+        tokens += added
+        forms += _describe([token.spelling for token in added], reader)
     tag_set, stop_list = reader.settings.spaces[space], reader.analyzer.stop_list
-    shouted = CAPITALS in analysis.roles and _is_shouted(tokens)
-    numbers: dict[tuple[str, str, bool], int] = {}
-    places, times, stems, optional = [], [], [], set()
-    for place, (token, stem, role) in enumerate(
-        zip(tokens, analysis.stems, analysis.roles, strict=True)
-    ):
-        if token.prefix:
-            stem = token.spelling
-        elif role == CAPITALS and not shouted:
-            stem = capitals_key(stem)
-        elif role != CONTENT or (token.suffix and tag_set != "none" and str(token) in stop_list):
+    numbers: dict[tuple[int, str, bool], int] = {}
+    places: list[int] = []
+    times: list[int] = []
+    for place, (token, form) in enumerate(zip(tokens, forms, strict=True)):
+        suffix = token.suffix if tag_set != "none" else ""
+        if not token.prefix and (
+            form.role > CAPITALS
+            or (form.role == CAPITALS and _is_shouted(tokens[:_SHOUT_SAMPLE]))
+            or (suffix and f"{token.spelling}_{suffix}" in stop_list)
+        ):
             continue
-        number = numbers.setdefault(
-            (stem, token.suffix if tag_set != "none" else "", token.prefix), len(numbers)
-        )
+        word = (form.spelling if token.prefix else form.term, suffix, token.prefix)
+        number = numbers.setdefault(word, len(places))
         if number < len(places):
             times[number] += place < typed_count
-            continue
-        places.append(place)
-        times.append(1)
-        stems.append(stem)
-        if place >= typed_count or role == CAPITALS:
-            optional.add(number)
+        else:
+            places.append(place)
+            times.append(1)
 
-    words = [tokens[place] for place in places]
-    spellings = [word.spelling for word in words]
-    english = stems if reader.settings.stem else stems_of(spellings)
-    count = len(words)
-    keys = keys_of([*stems, *spellings, *map(_other_number, spellings), *english, *analysis.stems])
-    stem_keys, offsets = keys[:count], np.arange(count + 1)
-    if any(word.prefix for word in words):
-        each = [
-            _completions(w, reader) if w.prefix else keys[n : n + 1] for n, w in enumerate(words)
-        ]
-        stem_keys, offsets = np.concatenate(each), np.cumsum([0, *map(len, each)])
-    capitals = [analysis.roles[place] == CAPITALS and not tokens[place].prefix for place in places]
-    arrays = Words(
-        stems=stem_keys,
-        offsets=offsets,
-        spellings=keys[count : 2 * count],
-        other_numbers=keys[2 * count : 3 * count],
-        english=keys[3 * count : 4 * count],
-        tags=np.array([term_tags(word.suffix, tag_set) for word in words], np.uint64),
-        capitals=np.array(capitals, bool),
-        times=np.array(times, np.float32),
-        boosts=np.array([word.boost for word in words], np.float32),
+    words, own = [tokens[place] for place in places], [forms[place] for place in places]
+    optional = [
+        n for n, place in enumerate(places) if place >= typed_count or own[n].role == CAPITALS
+    ]
+    arrays = _word_arrays(words, own, times, tag_set, reader)
+    return Sought(words, arrays, _typed(tokens, forms, places), optional)
+
+
+def _word_arrays(
+    words: list[Word], forms: list[_Form], times: list[int], tag_set: TagSet, reader: IndexReader
+) -> Words:
+    stems, offsets = [], [0]
+    for word, form in zip(words, forms, strict=True):
+        stems += _completions(word, reader) if word.prefix else [form.term]
+        offsets.append(len(stems))
+    return Words(
+        np.array(stems, np.uint64),
+        np.array(offsets, np.int64),
+        np.array([form.spelling for form in forms], np.uint64),
+        np.array([form.other_number for form in forms], np.uint64),
+        np.array([form.english for form in forms], np.uint64),
+        np.array([term_tags(word.suffix, tag_set) for word in words], np.uint64),
+        np.array(
+            [f.role == CAPITALS and not w.prefix for w, f in zip(words, forms, strict=True)], bool
+        ),
+        np.array(times, np.float32),
+        np.array([word.boost for word in words], np.float32),
     )
-    return Sought(words, arrays, _typed(tokens, keys[4 * count :], places), frozenset(optional))
 
 
 def _other_number(spelling: str) -> str:
@@ -95,20 +135,16 @@ def _other_number(spelling: str) -> str:
     return f"{spelling[:-1]}ies" if spelling.endswith("y") else f"{spelling}s"
 
 
-def _typed(tokens: Sequence[Word], stems: np.ndarray, places: list[int]) -> Typed:
+def _typed(tokens: list[Word], forms: list[_Form], places: list[int]) -> Typed:
     """A mark that only ends or parts a sentence is no neighbour, but the dot of .NET is one."""
-    glued = np.zeros(len(tokens), bool)
-    for place, token in enumerate(tokens):
-        if token.spelling:
-            continue
-        leads = place + 1 < len(tokens) and tokens[place + 1].glued
-        if not token.form or (
-            token.form in _SENTENCE_MARKS and not (leads and token.form in ".,:")
-        ):
+    stems, glued = [form.stem for form in forms], [False] * (len(tokens) + 1)
+    for place in [place for place, form in enumerate(forms) if form.role == PUNCTUATION]:
+        mark, leads = tokens[place], place + 1 < len(tokens) and tokens[place + 1].glued
+        if not mark.form or (mark.form in _SENTENCE_MARKS and not (leads and mark.form in ".,:")):
             stems[place] = 0
         else:
-            glued[place : place + 2] |= (token.glued, leads)[: len(tokens) - place]
-    return Typed(stems, glued, np.array(places, np.int64))
+            glued[place], glued[place + 1] = mark.glued, leads
+    return Typed(np.array(stems, np.uint64), np.array(glued, bool), np.array(places, np.int64))
 
 
 def _is_shouted(tokens: Sequence[Word]) -> bool:
@@ -116,33 +152,35 @@ def _is_shouted(tokens: Sequence[Word]) -> bool:
     return len(forms) >= _SHOUTED_WORDS and "".join(forms).isupper()
 
 
-def _joined(tokens: Sequence[Word]) -> list[Word]:
-    """e-mail also asks for email."""
-    joined = []
-    for place in range(2, len(tokens)):
-        if tokens[place].glued and tokens[place - 1].glued and tokens[place - 1].form in HYPHENS:
-            first, second = tokens[place - 2], tokens[place]
-            if first.spelling.isalpha() and second.spelling.isalnum() and not first.suffix:
-                whole = first.spelling + second.spelling
-                joined += [GAP, second._replace(spelling=whole, form="", glued=False)]
-    return joined
+def _implied(tokens: list[Word], forms: list[_Form]) -> list[Word]:
+    """e-mail also asks for email, and max_size, if no document has it, for max and size."""
+    implied = []
+    for place, (token, form) in enumerate(zip(tokens, forms, strict=True)):
+        if form.parts and not token.prefix:
+            implied += [GAP, *(Word(part, boost=token.boost) for part in form.parts)]
+        if (
+            token.glued
+            and place > 1
+            and tokens[place - 1].glued
+            and tokens[place - 1].form in HYPHENS
+        ):
+            first = tokens[place - 2]
+            if first.spelling.isalpha() and token.spelling.isalnum() and not first.suffix:
+                whole = first.spelling + token.spelling
+                implied += [GAP, token._replace(spelling=whole, form="", glued=False)]
+    return implied
 
 
-def _unknown_parts(tokens: Sequence[Word], reader: IndexReader) -> list[Word]:
-    """A compound that the documents lack asks for its parts: max_size for max and size."""
-    found = []
-    for token in tokens:
-        if (parts := parts_of(token.form)) and not token.prefix:
-            key = reader.analyzer.terms([token.form])
-            if not len(reader.vocabulary.stems.uses_of(key)):
-                spellings = reader.analyzer.analyze(parts).spellings
-                found += [GAP, *(Word(spelling, boost=token.boost) for spelling in spellings)]
-    return found
+def _parts_if_unknown(form: str, reader: IndexReader) -> list[str]:
+    parts = parts_of(form)
+    if not parts or len(reader.vocabulary.stems.uses_of(reader.analyzer.terms([form]))):
+        return []
+    return reader.analyzer.analyze(parts).spellings
 
 
-def _completions(word: Word, reader: IndexReader) -> np.ndarray:
+def _completions(word: Word, reader: IndexReader) -> list[int]:
     lexicon, uses = reader.corpus.lexicon, reader.vocabulary.starting_with(word.spelling)
-    return np.unique(lexicon.stems[uses[lexicon.roles[uses] <= GRAMMATICAL]])
+    return np.unique(lexicon.stems[uses[lexicon.roles[uses] <= GRAMMATICAL]]).tolist()
 
 
 def terms_of(word: Word, reader: IndexReader, space: SpaceName) -> list[int]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lsa_search.arrays.primitives import highest
+from lsa_search.arrays.highest import highest
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading
 from lsa_search.search import scoring

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import Compilable, kernel
-from lsa_search.arrays.primitives import highest
+from lsa_search.arrays.highest import highest
 from lsa_search.search.scoring import (
     Asked,
     Matches,
@@ -95,29 +95,31 @@ def _rank_matches(
     """
     shares, scores, nothing = asked.shares, matches.scores, np.zeros(0, np.float32)
     depth = FIRST_BATCH
-    ordered = highest(scores, depth, 0.0)
-    of_words = word_cosines(index, asked, matches, ordered)
+    ordered = highest(scores, depth * GROWTH**2, 0.0)  # This mostly serves all the batches.
+    batch = ordered[:depth]
+    of_words = word_cosines(index, asked, matches, batch)
     own = vectors = nothing, nothing
     if shares.latent > 0 and len(ordered):
         own = (
             latent_vector(index.latent, asked.words, asked.away),
             english_vector(index.english, asked.words, matches.found.document_frequencies),
         )
-        cosines = of_words + vector_parts(index, shares, own, ordered)
-        vectors = feed_back(index.latent, index.english, own, asked.away, ordered, cosines)
-    of_vectors = vector_parts(index, shares, vectors, ordered)
+        cosines = of_words + vector_parts(index, shares, own, batch)
+        vectors = feed_back(index.latent, index.english, own, asked.away, batch, cosines)
+    of_vectors = vector_parts(index, shares, vectors, batch)
     leaders = _join(
-        Leaders(ordered[:0], nothing, nothing), ordered, of_words, of_vectors, scores, groups
+        Leaders(batch[:0], nothing, nothing), batch, of_words, of_vectors, scores, groups
     )
 
     exhaustive = len(groups) <= SMALL_INDEX
-    while len(ordered) == depth:
+    while len(ordered) >= depth:
         last = 0.0 if exhaustive else _last_cosine(leaders, wanted)
         gain = leaders.gains[:wanted].max()
-        if scores[ordered[-1]] * gain + shares.latent + shares.english < last:
+        if scores[ordered[depth - 1]] * gain + shares.latent + shares.english < last:
             break
-        ordered = highest(scores, depth * GROWTH, 0.0)
-        batch, depth = ordered[depth:], depth * GROWTH
+        if len(ordered) == depth:
+            ordered = highest(scores, depth * GROWTH, 0.0)
+        batch, depth = ordered[depth : depth * GROWTH].copy(), depth * GROWTH
         of_vectors, kept = vector_parts(index, shares, vectors, batch), 0
         to_beat = _cosines_of_groups(leaders, groups, batch)
         for number, passage in enumerate(batch):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import add_row, equal_bits, highest, place_of, row_products
+from lsa_search.arrays.highest import highest
+from lsa_search.arrays.primitives import add_row, equal_bits, place_of_key, row_products
 from lsa_search.search.keywords import Words, find_terms
 from lsa_search.space.space import NOISE, UNIT
 from lsa_search.space.weighting import bm25_idf
@@ -55,7 +56,7 @@ def english_vector(english: English, words: Words, document_frequencies: np.ndar
     """The query's general-English vector. Words that are in no passage count here too."""
     vector = np.zeros(english.directions.shape[1], np.float32)
     for word, key in enumerate(words.english):
-        row = place_of(english.keys, key)
+        row = place_of_key(english.keys, key)
         if row < len(english.keys) and english.keys[row] == key:
             weight = bm25_idf(document_frequencies[word], len(english.scales))
             weight *= (1 + np.log(words.times[word])) * words.boosts[word]
