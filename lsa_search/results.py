@@ -227,10 +227,17 @@ class Results(_Lazy, list[T], Generic[T]):
         return self._page.answer.total if self._page else len(self)
 
     @cached_property
+    def matching(self) -> int:
+        """How many of the `total` match. The hybrid ranking adds the others as related."""
+        from lsa_search.search.facets import count_matching
+
+        return count_matching(self._page.answer) if self._page else len(self)
+
+    @cached_property
     def facets(self) -> "dict[str, list[Choice]]":
         """By "folder", "type", "date", "author" and "label": filters that would narrow the hits.
 
-        Each has a `name`, the `filter` to add to the query, and how many `results` would be left.
+        Each has a `name`, the `filter` to add to the query, and how many `results` would match.
         """
         from lsa_search.search.facets import facets_of
 

@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 
     name: str  # reports
     filter: str  # as a query takes it: path:./work/reports/
-    results: int  # how many pass it
+    results: int  # how many of those that match pass it
 
 
 Candidates = list[tuple[str, Filter]]  # the name and filter of each choice, in order
@@ -38,7 +38,7 @@ def facets_of(answer: Answer) -> dict[str, list[Choice]]:
     The results' own values suggest the filters, and the filters themselves do the counting, so
     that a count is what the narrowed search finds.
     """
-    reader, rows = answer.search.reader, np.flatnonzero(answer.documents)
+    reader, rows = answer.search.reader, _matching_rows(answer)
     if len(rows) < 2:
         return {}
     groups, mask_of = document_groups(reader, answer.everything)[rows], reader.derived(_masks)
@@ -48,13 +48,28 @@ def facets_of(answer: Answer) -> dict[str, list[Choice]]:
         for name, condition in candidates(reader, rows):
             passes = mask_of(condition)[rows]
             if passes.any() and not passes.all():
-                results = int(np.count_nonzero(np.bincount(groups[passes])))
-                choices.append(Choice(name, written(condition), results))
+                choices.append(Choice(name, written(condition), _count_distinct(groups[passes])))
         if facet != "date":
             choices.sort(key=lambda choice: -choice.results)
         if choices:
             facets[facet] = choices
     return facets
+
+
+def count_matching(answer: Answer) -> int:
+    """How many results there are without the related ones."""
+    groups = document_groups(answer.search.reader, answer.everything)
+    return _count_distinct(groups[_matching_rows(answer)])
+
+
+def _matching_rows(answer: Answer) -> np.ndarray:
+    """Related documents are not counted, since a narrowed search finds others."""
+    search = answer.search
+    return np.flatnonzero(answer.documents if search.rank == "latent" else search.matching)
+
+
+def _count_distinct(groups: np.ndarray) -> int:
+    return int(np.count_nonzero(np.bincount(groups)))
 
 
 def filters_of(condition: Clause | None) -> list[str]:

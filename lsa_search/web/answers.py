@@ -36,7 +36,7 @@ def search(index: Index, asked: Parameters) -> dict[str, Any]:
     hits = _hits(index, asked)
     report = hits.to_dict()
     if asked.number("facets", 0, 0, 1):
-        report["filters"] = hits.filters
+        report |= {"matching": hits.matching, "filters": hits.filters}
         report["facets"] = {
             facet: [choice._asdict() for choice in choices]
             for facet, choices in hits.facets.items()

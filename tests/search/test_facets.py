@@ -49,14 +49,15 @@ def test_counts_are_those_of_the_matching_documents(index, documents):
     assert pickle.loads(pickle.dumps(hits)).facets == hits.facets
 
 
+@pytest.mark.parametrize("rank", ["hybrid", "keyword", "latent"])
 @pytest.mark.parametrize("query", ["otter", "heron OR otter", "path:notes", "otter date:2010"])
-def test_each_filter_finds_as_many_as_it_says(index, query):
-    hits = index.search(query, rank="keyword")
+def test_each_filter_finds_as_many_as_it_says(index, query, rank):
+    hits = index.search(query, rank=rank)
     choices = [choice for facet in hits.facets.values() for choice in facet]
     assert choices
     for choice in choices:
-        narrowed = index.search(f"{choice.filter} {query}", rank="keyword")
-        assert narrowed.total == choice.results < hits.total, choice
+        narrowed = index.search(f"{choice.filter} {query}", rank=rank)
+        assert narrowed.matching == choice.results < hits.matching <= hits.total, choice
 
 
 def test_a_narrowed_search_offers_the_next_level(index):

@@ -17,9 +17,9 @@ export const placeOf = ({ page, line }, { attachment } = {}) =>
 // The whole path, which one click selects. A record or an attachment is named after it.
 export function sourceOf({ id, path, attachment, line }) {
   if (!path) return make("span.source", id);
-  const isFile = path.replaceAll("\\", "/").endsWith(`/${id}`);
+  const isOwnName = path.replaceAll("\\", "/").endsWith(`/${id.replace(/:\d+$/, "")}`);
   const inMailbox = attachment && line ? `, line ${line}` : "";
-  const part = attachment || (!isFile && !id.endsWith(`:${line}`) && id);
+  const part = attachment || (!isOwnName && id);
   return make("span.source", make("span.path", path), part && `${inMailbox} › ${part}`);
 }
 

@@ -40,7 +40,7 @@ export function meaningsPanel({ meanings }, word) {
   };
   return make(
     "section.meanings",
-    make("h2.label", "Meanings, by the words around it"),
+    make("h2.label", { title: "Each is named by the words around it" }, "Meanings"),
     make("ul", barRow(plain, "any meaning", "100%", 1, !chosen), meanings.map(row)),
   );
 }

@@ -20,8 +20,9 @@ function onlyWord(query, filters) {
   return ONE_WORD.test(rest) && rest;
 }
 
-function summaryOf({ results, total }, offset) {
-  const all = counted(total, "document");
+function summaryOf({ results, total, matching }, offset) {
+  const parts = ` (${grouped(matching)} matching, ${grouped(total - matching)} related)`;
+  const all = counted(total, "document") + (matching < total ? parts : "");
   if (results.length === total) return all;
   return `${grouped(offset + 1)}–${grouped(offset + results.length)} of ${all}`;
 }
