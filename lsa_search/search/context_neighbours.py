@@ -40,6 +40,8 @@ MAX_TERMS = 1000
 _ASKED_WORDS = 30  # Of a longer query, the weightiest count.
 CANDIDATES = 120  # more than are listed
 _COMPANIONS = 30  # the strongest of the query's contexts, which are candidates too
+_COMMON = 15  # passages
+_TIMES_RARER = 25  # A candidate that is not common is at most so much rarer than the asked word.
 _RARITY = 20  # A stem in so many passages is proposed as if its cosine were half.
 _LEAST_SHARE = 0.2  # of its stem's occurrences, for a word that is not its commonest
 
@@ -53,15 +55,14 @@ class Field:
     documents: np.ndarray | None  # a mask, or None for all
 
     @cached_property
-    def commonness(self) -> np.ndarray:
-        """For each row of the untagged factors, from 0 if no document has it up to nearly 1."""
+    def frequencies(self) -> np.ndarray:
+        """For each row of the untagged factors, how many of the passages have the term."""
         reader, counts = self.reader, self.reader.space("untagged").counts
         frequencies = counts.document_frequencies
         if self.documents is not None:
             allowed = self.documents[reader.corpus.document_of][counts.passages]
             frequencies = counts.sum_by_term(allowed, np.int32)
-        frequencies = frequencies[count_rows(np.s_[:], reader)]
-        return frequencies / (frequencies + _RARITY)
+        return frequencies[count_rows(np.s_[:], reader)]
 
 
 def context_neighbours(
@@ -89,8 +90,11 @@ def nearest_terms(
     vectors = WordVectors.of(samples, reader)
     own_cosines = shares @ vectors.cosines(vectors)
     length = np.sqrt(max(own_cosines @ shares, 1e-12))
-    companions = _companions(vectors, samples, min(candidates // 2, _COMPANIONS), field)
-    proposals = _proposals(shares @ vectors.latent, candidates - len(companions), field)
+    # A common word's neighbours are not names that one or two passages happen to have beside it.
+    least = min(max(sample.total for sample in samples) // _TIMES_RARER + 1, _COMMON)
+    eligible = field.frequencies >= least
+    companions = _companions(vectors, samples, min(candidates // 2, _COMPANIONS), eligible, field)
+    proposals = _proposals(shares @ vectors.latent, candidates - len(companions), eligible, field)
     ranked = dict(zip(asked, own_cosines / length, strict=True))
     if others := _others(companions + proposals, list(asked), field):
         cosines = shares @ vectors.cosines(WordVectors.of(list(others.values()), reader)) / length
@@ -119,19 +123,21 @@ def _asked_words(
 
 
 def _companions(
-    vectors: WordVectors, samples: list[Sampled], count: int, field: Field
+    vectors: WordVectors, samples: list[Sampled], count: int, eligible: np.ndarray, field: Field
 ) -> list[Word]:
     """The query's strongest contexts, each as it is most often written there."""
     reader, windows = field.reader, windows_of(samples, field.reader)
-    strongest = vectors.contexts[np.argsort(-vectors.weights, kind="stable")[:count]]
+    strongest = vectors.contexts[np.argsort(-vectors.weights, kind="stable")]
+    strongest = strongest[eligible[strongest]][:count]
     uses = np.array([mode(windows.uses[windows.rows == row].tolist()) for row in strongest], int)
     return _words_at(uses[reader.corpus.lexicon.roles[uses] == CONTENT], field)
 
 
-def _proposals(vector: np.ndarray, count: int, field: Field) -> list[Word]:
+def _proposals(vector: np.ndarray, count: int, eligible: np.ndarray, field: Field) -> list[Word]:
     """The main words of the `count` stems whose rows of V lie nearest to a vector."""
     reader, lexicon = field.reader, field.reader.corpus.lexicon
-    scores = latent_cosines(vector.astype(np.float32), reader) * field.commonness
+    scores = latent_cosines(vector.astype(np.float32), reader) * eligible
+    scores *= field.frequencies / (field.frequencies + _RARITY)
     best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
     best = best[np.lexsort((best, -scores[best]))]
     keys = reader.space("untagged").factors.keys[best[scores[best] > 0]]

@@ -12,6 +12,7 @@ from lsa_search.search.contexts import (
     NO_TERM,
     Windows,
     count_rows,
+    factor_rows,
     forms_of,
     sample_occurrences,
     term_directions,
@@ -28,7 +29,8 @@ SAMPLE = 800  # occurrences that are clustered
 NAMING_TERMS = 12
 _WIDE, _NEAR = 30, 8  # tokens on each side
 _NAMING_REACH = 15
-_RANKING_TERMS, _RANKING_BOOST = 8, 0.3
+_RANKING_TERMS, _RANKING_BOOST = 8, 0.12
+_MEAN_SAMPLE = 3000  # tokens
 _CACHED_WORDS = 128
 _GATHERED = 64  # occurrences whose terms' vectors are gathered at once, which keeps them in cache
 _ASSIGNED = 8192  # occurrences at once, which bounds the memory
@@ -58,8 +60,7 @@ class Sample(NamedTuple):
         windows = Windows.around(positions, _WIDE, reader)
         rows, places = np.unique(windows.rows, return_inverse=True)
         known = rows != NO_TERM
-        own = term_directions(rows[known], reader)
-        joined = np.hstack([own, _english_directions(rows[known], reader)])
+        joined = _joined_directions(rows[known], reader) - reader.derived(_mean_context)
         vectors = np.zeros((len(rows), joined.shape[1]), np.float32)
         vectors[known] = joined * _idf(rows[known], reader)[:, None]
 
@@ -69,7 +70,8 @@ class Sample(NamedTuple):
         for start in range(0, len(positions), _GATHERED):
             some = slice(start, start + _GATHERED)
             sums[some] = weights @ vectors.take(places[some], axis=0)
-        blocks = [unit_rows(block) for block in np.split(sums, [own.shape[1]], axis=2)]
+        factors = len(reader.space("untagged").factors.singular_values)
+        blocks = [unit_rows(block) for block in np.split(sums, [factors], axis=2)]
         contexts = unit_rows(np.concatenate(blocks, axis=2))
         passages = reader.corpus.passages_at(positions)
         return cls(positions, passages, windows, contexts[:, 0].copy(), contexts[:, 1].copy())
@@ -194,7 +196,18 @@ def _idf(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
     return np.log((reader.passage_count + 1) / frequencies).astype(np.float32)
 
 
-def _english_directions(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
+def _mean_context(reader: IndexReader) -> np.ndarray:
+    """What all contexts have in common. In a folder of manuals, every meaning is about software."""
+    count = len(reader.corpus.tokens)
+    positions = np.random.default_rng(0).integers(count, size=_MEAN_SAMPLE)
+    rows = factor_rows(reader.corpus.uses_at(positions), reader)
+    rows = rows[rows != NO_TERM]
+    weights = _idf(rows, reader)
+    return weights @ _joined_directions(rows, reader) / (weights.sum() + np.float32(1))
+
+
+def _joined_directions(rows: np.ndarray, reader: IndexReader) -> np.ndarray:
     english = load_english()
     places = find_keys(english.keys, reader.space("untagged").factors.keys[rows])
-    return unit_rows(english.directions[places].astype(np.float32)) * (places != NO_TERM)[:, None]
+    general = unit_rows(english.directions[places].astype(np.float32)) * (places >= 0)[:, None]
+    return np.hstack([term_directions(rows, reader), general])

@@ -36,7 +36,8 @@ _LEAST_INFORMATION = 0.01  # In a tiny collection none may be, and then plain co
 _DOUBT = 2  # A context that was seen so many times counts half.
 _OWN_ROW_DOUBT = 50  # And so does the row of V of a word that was seen so many times.
 _OWN_ROW_WEIGHT = 3
-_LATENT_SHARE = 0.15  # of the cosine
+# The latent block's share of a cosine. A small collection has few windows, and needs it more.
+_LATENT_SHARE, _SMALL_SHARE, _SMALL_TOKENS = 0.15, 0.7, 100_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class WordVectors:
     contexts: np.ndarray  # (entries,) rows of the untagged factors
     weights: np.ndarray  # (entries,) float32
     latent: np.ndarray  # (words, factors) float32
+    latent_share: float
 
     @classmethod
     def of(cls, samples: Sequence[Sampled], reader: IndexReader) -> "WordVectors":
@@ -74,7 +76,9 @@ class WordVectors:
         entries = map(slice, offsets[:-1], offsets[1:])
         latent = unit_rows(np.array([weights[e] @ directions[places[e]] for e in entries]))
         latent += _OWN_ROW_WEIGHT * _own_directions(samples, reader)
-        return cls(offsets, contexts, weights, unit_rows(latent))
+        smallness = _SMALL_TOKENS / (_SMALL_TOKENS + len(reader.corpus.tokens))
+        share = _LATENT_SHARE + _SMALL_SHARE * smallness
+        return cls(offsets, contexts, weights, unit_rows(latent), share)
 
     def cosines(self, others: "WordVectors") -> np.ndarray:
         """(these words, the other words)"""
@@ -86,14 +90,14 @@ class WordVectors:
             products = vector[others.contexts] * others.weights
             sparse.append(np.bincount(owners, products, len(others.latent)))
         latent = self.latent @ others.latent.T
-        products = (1 - _LATENT_SHARE) * np.array(sparse) + _LATENT_SHARE * latent
+        products = (1 - self.latent_share) * np.array(sparse) + self.latent_share * latent
         return products / np.outer(self._lengths, others._lengths)
 
     @property
     def _lengths(self) -> np.ndarray:
         """Less than 1 where a block is empty, as for a word that always stands alone."""
         sparse, latent = np.diff(self.offsets) > 0, self.latent.any(axis=1)
-        return np.sqrt((1 - _LATENT_SHARE) * sparse + _LATENT_SHARE * latent + 1e-12)
+        return np.sqrt((1 - self.latent_share) * sparse + self.latent_share * latent + 1e-12)
 
 
 def sample_of(word: Word, reader: IndexReader, documents: np.ndarray | None = None) -> Sampled:

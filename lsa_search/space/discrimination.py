@@ -14,7 +14,7 @@ from lsa_search.space.k_means import k_means
 MAX_GROUPS = 9
 _CLUSTERS = 12
 _ROUNDS = 10  # of k-means
-_ALIKE = 0.3  # Groups whose mean contexts have this cosine are one meaning.
+_ALIKE = 0.2  # Groups whose mean contexts have this cosine are one meaning.
 _LEAST_SHARE, _LEAST_SIZE = 0.04, 3  # of a group that stands by itself
 _SAME_SOURCE = 0.01  # the weight of a pair of contexts from one passage
 _PASSAGE_WEIGHT = 3.0  # of a passage's mean context, beside an occurrence's own

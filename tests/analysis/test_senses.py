@@ -51,8 +51,16 @@ def test_words_without_senses_are_explained(demo):
     for wrong in ("two words", "...", ""):
         with pytest.raises(QueryError):
             senses(demo, wrong)
-    with pytest.raises(QueryError, match="no tags"):
-        senses(Index.from_texts(["spring"], tags="none"), "spring")
+    assert "no tags" in senses(Index.from_texts(["spring"], tags="none"), "spring").notes[0]
+
+
+def test_every_line_is_given_on_request_and_the_asked_spelling_goes_first():
+    texts = ["Bearing_NN loads_NNS and_CC bearing_NN more_JJR", "A_DT bear_NN ,_, a_DT bear_NN"]
+    index = Index.from_texts([*texts, texts[0], "They_PRP bear_VBP it_PRP"], tagger="pretagged")
+    (sense,) = senses(index, "bear_nn", lines=100).senses
+    assert (sense.term, sense.occurrences, len(sense.contexts)) == ("bear_nn", 6, 6)
+    assert marked(senses(index, "bear", lines=2).senses[0]) == {"A bear", "a bear"}
+    assert "thin for bear_nn" in senses(index, "bear_nn").notes[0]
 
 
 def test_the_command_prints_a_row_for_each_use_and_no_control_codes(cli, write_files):

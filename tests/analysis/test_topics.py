@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from lsa_search import Index, OptionError, QueryError
+from lsa_search import Document, Index, OptionError, QueryError, Section
 from lsa_search.analysis import topics
 
 SIZES = {"pot": 20, "cat": 14, "sea": 8}
@@ -59,6 +59,19 @@ def test_terms_that_an_update_removed_are_not_named(write_files):
     (folder / "0.txt").unlink()
     assert not index.update().refactored
     assert "zebra" not in str(topics(index))
+
+
+def test_quoted_text_neither_shapes_clusters_nor_names_them():
+    quoted = "\n\n" + "disclaimer confidential " * 40
+    documents = [
+        Document(
+            str(n), text + quoted * (n % 2), sections=(Section(len(text), minor=True),) * (n % 2)
+        )
+        for n, text in enumerate(planted())
+    ]
+    report = topics(Index.build(documents), clusters=3)
+    assert [cluster.size for cluster in report.clusters] == list(SIZES.values())
+    assert "disclaimer" not in str(report)
 
 
 def test_what_cannot_be_shown_is_refused(demo):
