@@ -167,11 +167,17 @@ class Tantivy:
 
         schema = tantivy.SchemaBuilder()
         schema.add_text_field("text", tokenizer_name="english", index_option="freq")
-        self.index = tantivy.Index(schema.build())
+        index = tantivy.Index(schema.build())
         analyser = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
         for step in (Filter.lowercase(), Filter.stopword("english"), Filter.stemmer("english")):
             analyser = analyser.filter(step)
-        self.index.register_tokenizer("english", analyser.build())
+        index.register_tokenizer("english", analyser.build())
+        self.fill(index, texts)
+
+    def fill(self, index, texts: Iterable[str]) -> None:
+        import tantivy
+
+        self.index = index
         writer = self.index.writer(heap_size=1 << 30, num_threads=1)  # One segment is fastest.
         for text in texts:
             writer.add_document(tantivy.Document(text=text))
