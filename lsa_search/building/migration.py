@@ -50,16 +50,6 @@ def _from_format_1(stored: Stored, job: Build) -> Stored:
 
 def _with_new_english(stored: Stored, job: Build) -> Stored:
     """Passages can be compared only with queries whose vectors come from the same table."""
-    if "omissions" not in stored.tables:  # TEMPORARY: an early draft of format 2
-        from dataclasses import replace
-
-        import numpy as np
-
-        inventory = replace(Format1(stored).inventory(), outdated=frozenset())
-        tables = inventory.tables() | {"numbered": {"rows": np.zeros(0, np.int32)}}
-        files = {name: entry for name, entry in stored.files.items() if name not in tables}
-        about = stored.about | inventory.facts
-        stored = stored._replace(about=about, tables=stored.tables | tables, files=files)
     for name in sorted(stored.tables.keys() - {"english"}):
         job.draft.carry(name, stored)
     job.make_english()

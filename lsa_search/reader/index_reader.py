@@ -160,13 +160,18 @@ class IndexReader:
         return None if file == NO_FILE else self.moves.follow(self._files.paths[file])
 
     def file_state(self, row: int) -> str | None:
-        """Whether a document's file is "unchanged", "changed" or "gone"; None if it has none."""
+        """Whether a document's file is "unchanged", "changed" or "gone".
+
+        None if it has no file, or if that cannot be looked at, as in a forbidden folder.
+        """
         if (path := self.path(row)) is None:
             return None
         try:
             status = os.stat(path)  # noqa: PTH116 (Path is slow to make)
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
             return "gone"
+        except OSError:
+            return None
         file = self.corpus.documents.files.item(row)
         same = self._files.is_as_indexed(file, status.st_size, status.st_mtime_ns)
         return "unchanged" if same else "changed"

@@ -4,6 +4,7 @@ A search cannot afford to check a large index first. So the check comes after an
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from types import FunctionType, GeneratorType
@@ -39,25 +40,29 @@ def reports_damage(folder_of: FolderOf) -> Callable[[T], T]:
     return decorate
 
 
-def _guarded(function: Callable[..., Any], folder_of: FolderOf) -> Callable[..., Any]:
-    def rule_out_damage(owner: Any, error: Exception) -> None:
-        if not isinstance(error, LsaSearchError) and (folder := folder_of(owner)):
-            verify(folder)
+def _guarded(function: Any, folder_of: FolderOf) -> Callable[..., Any]:
+    def rule_out_damage(error: Exception, arguments: tuple, keywords: dict[str, Any]) -> None:
+        first = arguments[0] if arguments else keywords.get(function.__code__.co_varnames[0])
+        if first is not None and not isinstance(error, LsaSearchError):
+            with suppress(AttributeError):  # The mistake may be that it is no index.
+                if folder := folder_of(first):
+                    verify(folder)
 
-    def guarded_items(owner: Any, items: Iterator[Any]) -> Iterator[Any]:
+    def guarded_items(items: Iterator[Any], *call: Any) -> Iterator[Any]:
         try:
             yield from items
         except Exception as error:
-            rule_out_damage(owner, error)
+            rule_out_damage(error, *call)
             raise
 
     @wraps(function)
-    def guarded(owner: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
-            result = function(owner, *arguments, **keywords)
+            result = function(*arguments, **keywords)
         except Exception as error:
-            rule_out_damage(owner, error)
+            rule_out_damage(error, arguments, keywords)
             raise
-        return guarded_items(owner, result) if type(result) is GeneratorType else result
+        is_lazy = type(result) is GeneratorType
+        return guarded_items(result, arguments, keywords) if is_lazy else result
 
     return guarded

@@ -7,6 +7,7 @@ import pytest
 
 from lsa_search import Index, StoreError
 from lsa_search.store import reading
+from lsa_search.store.damage import reports_damage
 
 
 @pytest.fixture
@@ -86,3 +87,15 @@ def test_nothing_is_made_from_a_damaged_index(folder, as_if_large):
 def test_a_mistake_on_a_whole_index_stays_what_it_is(demo):
     with pytest.raises(TypeError):
         demo.search("china", tpo=3)
+
+
+def test_a_function_of_an_index_reports_damage_however_it_is_called(folder):
+    @reports_damage(lambda index: index.folder)
+    def study(index, divisor):
+        return len(index) / divisor
+
+    index = Index.open(folder)
+    assert study(index=index, divisor=1) == len(index)
+    next(folder.glob("*.stems.lsa")).unlink()
+    with pytest.raises(StoreError, match=r"stems\.lsa"):
+        study(divisor=0, index=index)
