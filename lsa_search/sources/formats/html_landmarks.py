@@ -1,7 +1,8 @@
 """Tells a page's own text from the menus, margins and lists of links around it.
 
 Names in markup mislead: a "menu" may list dishes, and a `<nav>` that is never closed holds the
-whole page. So only links and their labels are ever removed. Other text is at most set aside.
+whole page. So only links and their labels are removed, and navigation beside a declared main part.
+Other text is at most set aside.
 """
 
 import math
@@ -132,6 +133,8 @@ def _fate(node: Node, kind: Landmark, in_content: bool, page_size: float) -> _Fa
         return _Fate.KEEP
     if kind is Landmark.HEADER and node.css_first(_HEADINGS):
         return _Fate.KEEP
+    if kind is Landmark.NAVIGATION and page_size == math.inf and not in_content:
+        return _Fate.REMOVE
     size = _size(node)
     unlinked = size - sum(map(_size, node.css(_LINKS)))
     mostly_links = 2 * unlinked < size

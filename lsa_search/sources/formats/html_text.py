@@ -45,10 +45,9 @@ _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _TERM_NAME = re.compile(r".+?(?= ?\(| = |: |$)")
 
 _VOID_TAGS = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param"}
-    | {"source", "track", "wbr"}
+    [b"area", b"base", b"br", b"col", b"embed", b"hr", b"img", b"input", b"link", b"meta", b"wbr"]
 )
-_TAG_NAME = re.compile(r"""(?<!["'])<([a-zA-Z][\w:-]*)""")  # In quotes, it is a script's string.
+_TAG_NAME = re.compile(rb"""(?<!["'])<([a-zA-Z][\w:-]*)""")  # In quotes, it is in a script.
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 
 
@@ -64,17 +63,17 @@ def parse(markup: str) -> LexborHTMLParser:
     """Parse HTML or XHTML. To an HTML parser, `<script/>` would open a script that never ends."""
     if markup.startswith("<?xml"):
         markup = _CDATA.sub(lambda found: html.escape(found[1]), markup)
-    *pieces, last = markup.split("/>")
-    return LexborHTMLParser("".join([*map(_closed, pieces), last]))
+    *pieces, last = markup.encode(errors="replace").split(b"/>")
+    return LexborHTMLParser(b"".join([*map(_closed, pieces), last]))
 
 
-def _closed(markup: str) -> str:
+def _closed(markup: bytes) -> bytes:
     """`markup`, which came before a "/>", with an end tag in place of that."""
-    start = markup.rfind("<")
-    found = _TAG_NAME.match(markup, start) if start > markup.rfind(">") else None
+    start = markup.rfind(b"<")
+    found = _TAG_NAME.match(markup, start) if start > markup.rfind(b">") else None
     if found and found[1].lower() not in _VOID_TAGS:
-        return f"{markup}></{found[1]}>"
-    return markup + "/>"
+        return b"%b></%b>" % (markup, found[1])
+    return markup + b"/>"
 
 
 def whole_text(body: Node) -> tuple[str, str]:
