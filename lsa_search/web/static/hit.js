@@ -70,8 +70,8 @@ async function otherPassages(hit, state) {
     }
   }
 
-  details.addEventListener("toggle", () => details.open && !list.children.length && load(1));
   if (details.open) await load(shownOf(key));
+  details.addEventListener("toggle", () => details.open && !list.children.length && load(1));
   return details;
 }
 
