@@ -17,9 +17,10 @@ from lsa_search.search.contexts import (
     count_rows,
     forms_of,
     latent_cosines,
+    with_identifiers,
     without_number,
 )
-from lsa_search.search.lookup import as_written, seek
+from lsa_search.search.lookup import seek
 from lsa_search.search.neighbours import Term
 from lsa_search.search.scope import only_limits
 from lsa_search.search.search import Search
@@ -73,6 +74,8 @@ def context_neighbours(
     samples = {word: sample_of(word, reader, search.documents) for word in weights}
     notes = thin_evidence(list(samples), list(samples.values()))
     notes += (why_absent(word, reader) for word, sample in samples.items() if not sample.total)
+    if not query.words:
+        notes.append("The query has no words.")
     if top > MAX_TERMS:
         notes.append(f"Contexts rank at most {MAX_TERMS:,} terms. The latent ranking has no limit.")
     if not (asked := {word: sample for word, sample in samples.items() if sample.total}):
@@ -108,9 +111,11 @@ def _asked_words(
 ) -> tuple[Search, dict[Word, float]]:
     """Each with its weight. Stop words count only where there are no others."""
     if space == "auto":
-        tagged = any(word.suffix for word in as_written(query.words, reader))
+        tagged = any(word.suffix for word in with_identifiers(query.words, reader))
         space = "tagged" if tagged else "untagged"
-    if seek(query.tokens, reader, space).words:
+    reader.space(space)
+    sought = seek(query.tokens, reader, space)
+    if len(sought.words) > len(sought.optional):
         search = Search(reader, query, space)
         words = list(zip(search.sought.words, search.weights.tolist(), strict=True))
     else:

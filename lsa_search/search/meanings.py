@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 from statistics import mode
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,9 +31,9 @@ _WIDE, _NEAR = 30, 8  # tokens on each side
 _NAMING_REACH = 15
 _RANKING_TERMS, _RANKING_BOOST = 8, 0.12
 _MEAN_SAMPLE = 3000  # tokens
-_CACHED_WORDS = 128
+_CACHED_WORDS, _CACHED_SEARCHES = 128, 8
 _GATHERED = 64  # occurrences whose terms' vectors are gathered at once, which keeps them in cache
-_ASSIGNED = 8192  # occurrences at once, which bounds the memory
+_ASSIGNED = 2048  # occurrences at once, which bounds the memory
 
 
 class Meaning(NamedTuple):
@@ -85,7 +85,7 @@ def meanings_of(
     With a mask of `documents`, they keep their numbers and are described by those alone.
     """
     word = _plain(word)
-    groups, meanings = reader.derived(_cache)(word)
+    groups, meanings = reader.derived(_cached, _find_meanings, _CACHED_WORDS)(word)
     if groups is None or documents is None:
         return meanings
     positions, total = sample_occurrences(_content_forms(word, reader), reader, SAMPLE, documents)
@@ -94,11 +94,8 @@ def meanings_of(
 
 def occurrences_of_meaning(word: Word, reader: IndexReader) -> np.ndarray:
     """The ascending token positions of `word.meaning`; none if the word has no such meaning."""
-    groups, _ = reader.derived(_cache)(_plain(word))
-    if groups is None or word.meaning > groups.number:
-        return np.zeros(0, np.int64)
-    positions = occurrences(_content_forms(word, reader), reader)
-    return positions[assign(positions, groups, reader) == word.meaning - 1]
+    positions, assigned = reader.derived(_cached, _assign_all, _CACHED_SEARCHES)(_plain(word))
+    return positions[assigned == word.meaning - 1]
 
 
 def with_naming_terms(query: Query, reader: IndexReader) -> Query:
@@ -115,14 +112,18 @@ def with_naming_terms(query: Query, reader: IndexReader) -> Query:
     return query._replace(tokens=tokens)
 
 
-def assign(positions: np.ndarray, groups: Groups, reader: IndexReader) -> np.ndarray:
-    """The group of the occurrence at each position."""
+def _assign_all(reader: IndexReader, word: Word) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of all a word's occurrences, and the group of each."""
+    groups, _ = reader.derived(_cached, _find_meanings, _CACHED_WORDS)(word)
+    positions = occurrences(_content_forms(word, reader), reader)
     assigned = np.zeros(len(positions), np.int64)
-    for start in range(0, len(positions), _ASSIGNED) if groups.number > 1 else ():
+    if groups is None or groups.number == 1:
+        return positions, assigned
+    for start in range(0, len(positions), _ASSIGNED):
         some = slice(start, start + _ASSIGNED)
         sample = Sample.at(positions[some], reader)
         assigned[some] = groups.assign(sample.wide, sample.passages)
-    return assigned
+    return positions, assigned
 
 
 def _plain(word: Word) -> Word:
@@ -134,8 +135,8 @@ def _content_forms(word: Word, reader: IndexReader) -> np.ndarray:
     return uses[reader.corpus.lexicon.roles[uses] == CONTENT]
 
 
-def _cache(reader: IndexReader) -> Callable[[Word], tuple[Groups | None, list[Meaning]]]:
-    return lru_cache(_CACHED_WORDS)(partial(_find_meanings, reader))
+def _cached(reader: IndexReader, find: Callable[..., Any], size: int) -> Callable[[Word], Any]:
+    return lru_cache(size)(partial(find, reader))
 
 
 def _find_meanings(reader: IndexReader, word: Word) -> tuple[Groups | None, list[Meaning]]:

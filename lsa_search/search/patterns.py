@@ -8,7 +8,7 @@ import numpy as np
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import once_each
-from lsa_search.search.lookup import as_written
+from lsa_search.search.contexts import with_identifiers
 from lsa_search.search.parsing import parse
 from lsa_search.search.phrases import find_sequence, occurrences, uses_of
 from lsa_search.search.scope import Scope
@@ -35,7 +35,7 @@ class Pattern(NamedTuple):
             raise QueryError("A pattern is words in a row. Ask for each side of AND or OR apart.")
         tokens = [
             token._replace(spelling="", prefix=True) if token.spelling == _ANY else token
-            for token in as_written([token for token in query.tokens if token != GAP], reader)
+            for token in with_identifiers([token for token in query.tokens if token != GAP], reader)
         ]
         if not 1 <= len(tokens) <= MAX_TOKENS:
             raise QueryError(f"Give a word, or a pattern of up to {MAX_TOKENS} words.")

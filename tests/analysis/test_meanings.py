@@ -3,6 +3,7 @@ import pytest
 
 from lsa_search import Document, Index
 from lsa_search.analysis import concordance, senses
+from lsa_search.benchmark.meanings import measure_meanings
 
 THEMES = {
     "planet": "orbit sun venus telescope crater moon gravity spacecraft solar astronomer",
@@ -76,3 +77,14 @@ def test_tiny_indexes_have_one_meaning(texts, tags):
     assert index.search("kiln#1")
     assert index.terms("kiln")[0] == ("kiln", 1)
     assert index.similarity("kiln", "kiln") == 1
+
+
+def test_the_pseudo_word_test_tells_planted_words_apart(index):
+    report = measure_meanings(index, pairs=3)
+    assert len(report.pairs) == 3
+    for pair in report.pairs:
+        assert not any({*pair.words} <= {*words.split()} for words in THEMES.values())
+        assert (pair.meanings, pair.accuracy, pair.precision) == (2, 1, 1)
+        assert pair.baseline < 0.8
+    assert (report.single_words, report.split) == (1, [])  # telescope
+    assert measure_meanings(Index.from_texts(["kiln"])).mean("accuracy") is None

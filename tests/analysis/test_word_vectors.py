@@ -93,6 +93,13 @@ def test_any_term_can_be_asked_for(monkeypatch):
         assert 25 <= int(nearest.term[1:-1]) <= 80
 
 
+def test_function_words_have_neighbours_and_a_tag_needs_a_tagged_index(demo):
+    assert demo.terms("will_md")[0] == ("will_md", 1)
+    assert demo.similarity("will_md", "will_nn") < 1
+    with pytest.raises(QueryError, match="no tags"):
+        Index.from_texts(["china"], tags="none").terms("china_nn")
+
+
 def test_filters_choose_the_contexts(demo):
     assert "porcelain" in demo.terms("china path:porcelain").ranking()
     assert "porcelain" not in demo.terms("china -porcelain", top=100).ranking()
