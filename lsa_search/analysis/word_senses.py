@@ -11,7 +11,7 @@ from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import documents_at, lines_at
 from lsa_search.reader.tokens import in_heading
-from lsa_search.search.context_neighbours import CANDIDATES, Field, nearest_terms
+from lsa_search.search.context_neighbours import CANDIDATES, CandidatePool, nearest_terms
 from lsa_search.search.meanings import meanings_of
 from lsa_search.search.neighbours import as_asked
 from lsa_search.search.patterns import Pattern
@@ -133,11 +133,11 @@ def _by_tag(
     # The uses share the work of finding neighbours, and those with more evidence get more of it.
     evidence = np.log1p([use.occurrences for use in found])
     candidates = np.minimum(_CANDIDATES * evidence // evidence.sum(), CANDIDATES) + terms + 1
-    field, described = Field(reader, "tagged", scope.documents), []
+    pool, described = CandidatePool(reader, "tagged", scope.documents), []
     for (use, own), count in zip(found.items(), candidates.astype(int).tolist(), strict=True):
         word, nearest = Word(use.term.rpartition("_")[0], use.tag.lower()), {}
         if terms and (sample := sample_of(word, reader, scope.documents)).total:
-            ranked = nearest_terms({word: sample}, [1.0], count, field)
+            ranked = nearest_terms({word: sample}, [1.0], count, pool)
             nearest = dict([pair for pair in ranked if pair.term != use.term][:terms])
         described.append(Sense(*use, nearest, _examples(word, own, lines, reader)))
     return sorted(described, key=lambda sense: -sense.occurrences)

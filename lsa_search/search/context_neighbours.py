@@ -48,7 +48,7 @@ _LEAST_SHARE = 0.2  # of its stem's occurrences, for a word that is not its comm
 
 
 @dataclass
-class Field:
+class CandidatePool:
     """Where neighbours are sought."""
 
     reader: IndexReader
@@ -81,25 +81,25 @@ def context_neighbours(
     if not (asked := {word: sample for word, sample in samples.items() if sample.total}):
         return search, [], notes
     shares = [weights[word] for word in asked]
-    top, field = min(top, MAX_TERMS), Field(reader, search.space, search.documents)
-    return search, nearest_terms(asked, shares, top + CANDIDATES, field)[:top], notes
+    top, pool = min(top, MAX_TERMS), CandidatePool(reader, search.space, search.documents)
+    return search, nearest_terms(asked, shares, top + CANDIDATES, pool)[:top], notes
 
 
 def nearest_terms(
-    asked: dict[Word, Sampled], weights: list[float], candidates: int, field: Field
+    asked: dict[Word, Sampled], weights: list[float], candidates: int, pool: CandidatePool
 ) -> list[Term]:
     """About so many `candidates` and the asked words, by their cosine with those words' sum."""
-    reader, shares, samples = field.reader, np.array(weights), list(asked.values())
+    reader, shares, samples = pool.reader, np.array(weights), list(asked.values())
     vectors = WordVectors.of(samples, reader)
     own_cosines = shares @ vectors.cosines(vectors)
     length = np.sqrt(max(own_cosines @ shares, 1e-12))
     # A common word's neighbours are not names that one or two passages happen to have beside it.
     least = min(max(sample.total for sample in samples) // _TIMES_RARER + 1, _COMMON)
-    eligible = field.frequencies >= least
-    companions = _companions(vectors, samples, min(candidates // 2, _COMPANIONS), eligible, field)
-    proposals = _proposals(shares @ vectors.latent, candidates - len(companions), eligible, field)
+    eligible = pool.frequencies >= least
+    companions = _companions(vectors, samples, min(candidates // 2, _COMPANIONS), eligible, pool)
+    proposals = _proposals(shares @ vectors.latent, candidates - len(companions), eligible, pool)
     ranked = dict(zip(asked, own_cosines / length, strict=True))
-    if others := _others(companions + proposals, list(asked), field):
+    if others := _others(companions + proposals, list(asked), pool):
         cosines = shares @ vectors.cosines(WordVectors.of(list(others.values()), reader)) / length
         ranked |= _best_of_each_term(list(others), cosines, reader)
     terms = [Term(str(word), min(round(float(c), 4), 1.0)) for word, c in ranked.items()]
@@ -128,21 +128,27 @@ def _asked_words(
 
 
 def _companions(
-    vectors: WordVectors, samples: list[Sampled], count: int, eligible: np.ndarray, field: Field
+    vectors: WordVectors,
+    samples: list[Sampled],
+    count: int,
+    eligible: np.ndarray,
+    pool: CandidatePool,
 ) -> list[Word]:
     """The query's strongest contexts, each as it is most often written there."""
-    reader, windows = field.reader, windows_of(samples, field.reader)
+    reader, windows = pool.reader, windows_of(samples, pool.reader)
     strongest = vectors.contexts[np.argsort(-vectors.weights, kind="stable")]
     strongest = strongest[eligible[strongest]][:count]
     uses = np.array([mode(windows.uses[windows.rows == row].tolist()) for row in strongest], int)
-    return _words_at(uses[reader.corpus.lexicon.roles[uses] == CONTENT], field)
+    return _words_at(uses[reader.corpus.lexicon.roles[uses] == CONTENT], pool)
 
 
-def _proposals(vector: np.ndarray, count: int, eligible: np.ndarray, field: Field) -> list[Word]:
+def _proposals(
+    vector: np.ndarray, count: int, eligible: np.ndarray, pool: CandidatePool
+) -> list[Word]:
     """The main words of the `count` stems whose rows of V lie nearest to a vector."""
-    reader, lexicon = field.reader, field.reader.corpus.lexicon
+    reader, lexicon = pool.reader, pool.reader.corpus.lexicon
     scores = latent_cosines(vector.astype(np.float32), reader) * eligible
-    scores *= field.frequencies / (field.frequencies + _RARITY)
+    scores *= pool.frequencies / (pool.frequencies + _RARITY)
     best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
     best = best[np.lexsort((best, -scores[best]))]
     keys = reader.space("untagged").factors.keys[best[scores[best] > 0]]
@@ -151,7 +157,7 @@ def _proposals(vector: np.ndarray, count: int, eligible: np.ndarray, field: Fiel
 
     of_stems: dict[int, Counter[Word]] = defaultdict(Counter)
     stems, counts = lexicon.stems[uses].tolist(), lexicon.counts[uses].tolist()
-    for stem, word, times in zip(stems, _words_at(uses, field), counts, strict=True):
+    for stem, word, times in zip(stems, _words_at(uses, pool), counts, strict=True):
         of_stems[stem][word] += times
     return [
         word
@@ -161,19 +167,19 @@ def _proposals(vector: np.ndarray, count: int, eligible: np.ndarray, field: Fiel
     ]
 
 
-def _words_at(uses: np.ndarray, field: Field) -> list[Word]:
-    lexicon, tag_set = field.reader.corpus.lexicon, field.reader.settings.spaces[field.space]
+def _words_at(uses: np.ndarray, pool: CandidatePool) -> list[Word]:
+    lexicon, tag_set = pool.reader.corpus.lexicon, pool.reader.settings.spaces[pool.space]
     codes = TERM_TAGS[tag_set][tags_of(lexicon.keys[uses])].tolist()
     suffixes = (tag_name(code, tag_set).lower() for code in codes)
     return list(map(Word, lexicon.spellings.take(uses), suffixes))
 
 
-def _others(candidates: list[Word], asked: list[Word], field: Field) -> dict[Word, Sampled]:
+def _others(candidates: list[Word], asked: list[Word], pool: CandidatePool) -> dict[Word, Sampled]:
     """The samples of the candidates that are not an asked word or each other in another number.
 
     Numerals are candidates only for a numeral.
     """
-    reader, documents = field.reader, field.documents
+    reader, documents = pool.reader, pool.documents
     own = set(np.concatenate([forms_of(word, reader) for word in asked]).tolist())
     distinct: dict[tuple[str, str], Word] = {}
     numbers = any(word.spelling[0].isdigit() for word in asked)
