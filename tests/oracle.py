@@ -21,15 +21,15 @@ WORDS = """
 ENDINGS, TAGS, STOP = ("", "", "s", "ed"), ("NN", "NNP", "VB", "VBZ"), {"the", "of"}
 # For a short query and for a long one, as docs/ranking.md gives them.
 SHARES = {
-    "terms": (0.25, 0.40),
-    "coverage": (0.08, 0.03),
+    "terms": (0.25, 0.37),
+    "coverage": (0.08, 0.02),
     "titles": (0.09, 0.05),
-    "closeness": (0.03, 0.07),
+    "closeness": (0.03, 0.09),
     "spelling": (0.12, 0.09),
-    "order": (0.23, 0.10),
-    "heading": (0.10, 0.11),
-    "latent": (0.04, 0.06),
-    "english": (0.06, 0.09),
+    "order": (0.23, 0.06),
+    "heading": (0.10, 0.12),
+    "latent": (0.04, 0.10),
+    "english": (0.06, 0.10),
 }
 
 

@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE = 1e9  # seconds in an uncompiled kernel, after which compiling pays
+PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
 _compiling = threading.Lock()

@@ -24,15 +24,15 @@ T = TypeVar("T")
 # Each block's share of a hybrid cosine: for a query of several words, and for one of a word or two.
 # A short query is often a name, so it matters more how it is spelled and in which order.
 LONG_SHARES = scoring.Shares(
-    terms=0.40,
-    coverage=0.03,
+    terms=0.37,
+    coverage=0.02,
     titles=0.05,
-    closeness=0.07,
+    closeness=0.09,
     spelling=0.09,
-    order=0.10,
-    heading=0.11,
-    latent=0.06,
-    english=0.09,
+    order=0.06,
+    heading=0.12,
+    latent=0.10,
+    english=0.10,
 )
 SHORT_SHARES = scoring.Shares(
     terms=0.25,
