@@ -162,7 +162,8 @@ def test_a_malformed_query_file_gets_its_line(on_demo, write_files, second):
 
 
 def test_a_title_stays_text(cli, write_files):
-    records = [{"id": HOSTILE, "title": HOSTILE, "text": f"otter {HOSTILE}"}, {"text": "eel"}]
+    text = f"The otter swims up the river and down again, and all day long it writes {HOSTILE}"
+    records = [{"id": HOSTILE, "title": HOSTILE, "text": text}, {"text": "eel"}]
     cli("build", write_files({"r.jsonl": "\n".join(map(json.dumps, records))}))
     for command in ("search", "compare"):
         for shown in (on_terminal(cli, command, "otter"), cli(command, "otter").stdout):
