@@ -156,7 +156,7 @@ def _implied(tokens: list[Word], forms: list[_Form]) -> list[Word]:
     """e-mail also asks for email, and max_size, if no document has it, for max and size."""
     implied = []
     for place, (token, form) in enumerate(zip(tokens, forms, strict=True)):
-        if form.parts and not token.prefix:
+        if form.parts and token.form and not token.prefix:
             implied += [GAP, *(Word(part, boost=token.boost) for part in form.parts)]
         if (
             token.glued
@@ -185,9 +185,10 @@ def _completions(word: Word, reader: IndexReader) -> list[int]:
 
 def terms_of(word: Word, reader: IndexReader, space: SpaceName) -> list[int]:
     """The rows, in a space's counts, of the terms that a word stands for."""
-    sought = seek([word._replace(form="")], reader, space)
-    keys = reader.space(space).counts.keys
-    return find_terms(keys, sought.stems(0), sought.arrays.tags[0]) if sought.words else []
+    sought, keys = seek([word._replace(form="")], reader, space), reader.space(space).counts.keys
+    if not sought.words or 0 in sought.optional:
+        return []
+    return find_terms(keys, sought.stems(0), sought.arrays.tags[0])
 
 
 def holders(

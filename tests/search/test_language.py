@@ -44,6 +44,7 @@ def marked(hit):
         ("spring_verb", "cat"),
         ("can", "both tin"),
         ("can_nn", "tin"),
+        ("can_md", "both"),
         ("can steel_nn", "tin trade"),
         ("max_size", "tin"),
         ("alarm_CD", "tin"),
