@@ -8,6 +8,8 @@ import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, ranges
 
+_FEW_ROWS = 60  # Up to this many strings are quicker to decode one by one.
+
 
 @dataclass(frozen=True)
 class Strings:
@@ -52,7 +54,13 @@ class Strings:
 
     def take(self, rows: np.ndarray) -> list[str]:
         """The strings in these rows."""
-        return self.gather(rows).tolist()
+        if len(rows) > _FEW_ROWS:
+            return self.gather(rows).tolist()
+        data, spans = (
+            self.data.data,
+            zip(self.offsets[rows].tolist(), self.offsets[1:][rows].tolist(), strict=True),
+        )
+        return [str(data[start : end - 1], "utf-8", "surrogatepass") for start, end in spans]
 
     def simple_words(self) -> np.ndarray:
         """A mask of the strings that are small ASCII letters after their first character."""
@@ -91,6 +99,9 @@ class Categories:
 
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes.item(row)]
+
+    def take(self, rows: np.ndarray) -> list[str]:
+        return self.values.take(self.codes[rows])
 
     def tolist(self) -> list[str]:
         return list(map(self.values.tolist().__getitem__, self.codes.tolist()))

@@ -8,7 +8,7 @@ import numpy as np
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.filters import passing
 from lsa_search.search.lookup import as_written, holders, seek
-from lsa_search.search.phrases import find_phrase, occurrences, uses_of
+from lsa_search.search.phrases import find_phrase, passages_holding, uses_of
 from lsa_search.search.syntax import Clause, Filter, Group, Phrase, Word
 from lsa_search.settings import SpaceName
 
@@ -87,9 +87,8 @@ class Matcher:
         return documents
 
     def _completing(self, prefix: Word) -> np.ndarray:
-        """The documents with a word that begins so. Postings would also give run for runn*."""
-        uses = uses_of(prefix, self._reader)
-        return self._at(occurrences(uses, self._reader)[:, None], wanted=False)
+        """The documents with a word that begins so."""
+        return self._owners(passages_holding(uses_of(prefix, self._reader), self._reader))
 
     def _meaning(self, word: Word, wanted: bool) -> np.ndarray:
         from lsa_search.search.meanings import occurrences_of_meaning

@@ -77,10 +77,10 @@ class Page:
     def results(self) -> list[tuple[int, str, int, float]]:
         """Each result's row, id, best passage and cosine."""
         corpus, passages = self.reader.corpus, self.answer.passages[self._shown]
-        rows = corpus.document_of[passages].tolist()
-        ids = map(corpus.fields["id"].__getitem__, rows)
+        rows = corpus.document_of[passages]
+        ids = corpus.fields["id"].take(rows)
         cosines = self.answer.cosines[self._shown].tolist()
-        return list(zip(rows, ids, passages.tolist(), cosines, strict=True))
+        return list(zip(rows.tolist(), ids, passages.tolist(), cosines, strict=True))
 
     def passages(self, row: int, best: int, cosine: float) -> list[Passage]:
         """A result's passages. One with a phrase that was asked for goes before a better one."""

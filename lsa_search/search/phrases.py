@@ -90,12 +90,25 @@ def occurrences(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     starts, stops = corpus.token_offsets[passages], corpus.token_offsets[passages + 1]
     parts = stretches(stops - starts, _TOKENS_AT_ONCE)
     return np.concatenate(
-        [_scan(corpus.tokens, marks, starts[some], stops[some]) for some in parts]
+        [scan_tokens(corpus.tokens, marks, starts[some], stops[some]) for some in parts]
     )
 
 
+def passages_holding(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
+    """The passages, some of them more than once, that have any of these uses.
+
+    Postings can tell for a stem whose uses are all among them. For runn*, they would give run too.
+    """
+    lexicon = reader.corpus.lexicon
+    kin = reader.vocabulary.stems.uses_of(np.unique(lexicon.stems[uses]))
+    strangers = kin[(_marks(uses, reader)[kin] == 0) | (lexicon.roles[kin] > GRAMMATICAL)]
+    mixed = np.isin(lexicon.stems[uses], lexicon.stems[strangers])
+    scanned = reader.corpus.passages_at(occurrences(uses[mixed], reader))
+    return np.append(_passages_with(uses[~mixed], reader), scanned)
+
+
 @Compilable
-def _scan(
+def scan_tokens(
     tokens: np.ndarray, marks: np.ndarray, starts: np.ndarray, stops: np.ndarray
 ) -> np.ndarray:
     return marked_tokens(tokens, marks, starts, stops).copy()
@@ -111,7 +124,7 @@ def _passages_with(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     """The passages that may have these uses: those in their postings, or all for a stop word."""
     lexicon = reader.corpus.lexicon
     roles = lexicon.roles[uses]
-    if (roles > CAPITALS).any() or len(uses) > reader.passage_count:
+    if (roles > CAPITALS).any():
         return np.arange(reader.passage_count)
     capitals = keys_of(list(map(capitals_key, lexicon.spellings.take(uses[roles == CAPITALS]))))
     mask = np.zeros(reader.passage_count, bool)

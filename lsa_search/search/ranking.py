@@ -32,6 +32,10 @@ def first_of_each_group(groups: np.ndarray) -> np.ndarray:
     return np.sort(np.unique(groups, return_index=True)[1])
 
 
+def _passage_documents(reader: IndexReader) -> np.ndarray:
+    return reader.corpus.document_of.astype(np.intp)  # NumPy would convert it at each use.
+
+
 def _passage_groups(reader: IndexReader, everything: bool) -> np.ndarray:
     return document_groups(reader, everything)[reader.corpus.document_of]
 
@@ -155,7 +159,7 @@ def _best_of_groups(cosines: np.ndarray, groups: np.ndarray, wanted: int) -> np.
 
 def _allowed(search: Search) -> np.ndarray:
     assert search.documents is not None
-    return search.documents[search.reader.corpus.document_of]
+    return search.documents.take(search.reader.derived(_passage_documents))
 
 
 def _latent_cosines(search: Search, vector: np.ndarray) -> np.ndarray:

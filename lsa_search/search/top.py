@@ -28,6 +28,7 @@ from lsa_search.search.vectors import (
 )
 
 FIRST_BATCH, GROWTH = 40, 3  # Feedback comes from the first batch.
+MARGIN = 1.04  # A passage is thought able to gain this much more by its tokens than any result did.
 ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual one
 SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
 NEIGHBOURS = 40  # passages that the general-English block may add
@@ -114,12 +115,16 @@ def _rank_matches(
     exhaustive = len(groups) <= SMALL_INDEX
     while len(ordered) >= depth:
         last = 0.0 if exhaustive else _last_cosine(leaders, wanted)
-        gain = leaders.gains[:wanted].max()
-        if scores[ordered[depth - 1]] * gain + shares.latent + shares.english < last:
+        gain = leaders.gains[:wanted].max() * MARGIN
+        least = (last - shares.latent - shares.english) / gain  # keyword score
+        if scores[ordered[depth - 1]] < least:
             break
         if len(ordered) == depth:
             ordered = highest(scores, depth * GROWTH, 0.0)
-        batch, depth = ordered[depth : depth * GROWTH].copy(), depth * GROWTH
+        end = min(depth * GROWTH, len(ordered))
+        while end > depth and scores[ordered[end - 1]] < least:
+            end -= 1
+        batch, depth = ordered[depth:end].copy(), depth * GROWTH
         of_vectors, kept = vector_parts(index, shares, vectors, batch), 0
         to_beat = _cosines_of_groups(leaders, groups, batch)
         for number, passage in enumerate(batch):

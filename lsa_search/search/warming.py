@@ -4,6 +4,7 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search import scoring
+from lsa_search.search.phrases import scan_tokens
 from lsa_search.search.search import Search
 from lsa_search.search.syntax import Query, Word
 from lsa_search.search.top import top_passages
@@ -12,9 +13,11 @@ from lsa_search.search.top import top_passages
 def warm_up(reader: IndexReader) -> None:
     """Call each kernel once, compiled, with arguments of the types that it will get."""
     nothing, groups = np.zeros(0, np.float32), np.zeros(reader.passage_count, np.int32)
+    no_passages, corpus = np.zeros(0, np.int64), reader.corpus
+    scan_tokens.compile(corpus.tokens, np.zeros(1, np.uint8), no_passages, no_passages)
     for space in reader.spaces:
         search = Search(reader, Query("word", [Word("word")]), space)
         index, asked = search.index, search.asked
         top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
         scoring.word_weights.compile(index.keywords, asked.words)
-        scoring.score_passages.compile(index, asked, np.zeros(0, np.int64), nothing, nothing)
+        scoring.score_passages.compile(index, asked, no_passages, nothing, nothing)
