@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lsa_search.benchmark.gold import read_gold
 from lsa_search.taggers import load_tagger
-from lsa_search.taggers.treebank import read_treebank
 from lsa_search.text.tags import CODES
 from lsa_search.text.tokens import Tokens, tokenize
 
@@ -43,8 +43,10 @@ class SpacyTagger:
 
 
 def accuracy(tagger, sentences, respell=str):
-    tokens = Tokens.from_words([respell(word) for word, _ in sentence] for sentence in sentences)
-    return np.mean(tagger.tag(tokens) == [CODES[tag] for pairs in sentences for _, tag in pairs])
+    tokens = Tokens.from_words([respell(word) for word, _ in each.words] for each in sentences)
+    return np.mean(
+        tagger.tag(tokens) == [CODES[tag] for each in sentences for _, tag in each.words]
+    )
 
 
 def speeds(tagger, shards):
@@ -81,7 +83,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--flair-model")
     options = parser.parse_args()
-    ewt, gum = (read_treebank(options.data / name) for name in ("ewt/test.tsv", "gum/dev.tsv"))
+    ewt, gum = (read_gold(options.data / name) for name in ("ewt/test.tsv", "gum/dev.tsv"))
     shards = read_shards(options.data / "simplewiki/corpus.jsonl.xz")
     sample = [shards[0][:SLOW_SAMPLE]]
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, ranges
+from lsa_search.benchmark.gold import read_gold
 from lsa_search.text.tags import CODES
 from lsa_search.text.tokens import Tokens, split_words
 
@@ -38,6 +39,11 @@ class Corpus:
         ids = ids + len(forms) * lower
         forms = forms + [form.lower() for form in forms]
         return replace(self, tokens=replace(self.tokens, forms=forms, ids=ids, runs=runs))
+
+
+def read_treebank(path):
+    """Each sentence as a list of (word, Penn tag)."""
+    return [sentence.words for sentence in read_gold(path)]
 
 
 def with_whole_contractions(treebank):

@@ -8,9 +8,9 @@ import random
 from pathlib import Path
 
 import torch
+from corpus import read_treebank
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from lsa_search.taggers.treebank import read_treebank
 from lsa_search.text.tags import CODES, TAGS
 
 BASE_MODEL = "FacebookAI/roberta-base"

@@ -8,14 +8,13 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from corpus import gold_corpus, with_whole_contractions
+from corpus import gold_corpus, read_treebank, with_whole_contractions
 from nltk.tag import BrillTaggerTrainer
 from nltk.tag.brill import Pos, Template, Word
 
 from lsa_search.taggers.brill.lexicon import Lexicon
 from lsa_search.taggers.brill.rules import Condition, Rule
 from lsa_search.taggers.brill.tagger import DATA, BrillTagger
-from lsa_search.taggers.treebank import read_treebank
 from lsa_search.taggers.typography import plain_form
 
 FOLDS = 10

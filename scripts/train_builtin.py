@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from corpus import gold_corpus, labelled_corpus, with_whole_contractions
+from corpus import gold_corpus, labelled_corpus, read_treebank, with_whole_contractions
 from learn_lexicon import Vocabulary, frequency_ranks, stream_of, unit_sum
 from learn_network import learn_network, table_rows
 from rare_uses import with_rare_uses, without_sloppy_names
@@ -16,7 +16,6 @@ from rare_uses import with_rare_uses, without_sloppy_names
 from lsa_search.taggers.builtin.features import careful_features, quick_features
 from lsa_search.taggers.builtin.lexicon import BOUNDARY, OPEN, PROFILES
 from lsa_search.taggers.builtin.tagger import WEIGHTS, BuiltinTagger, quick_pass
-from lsa_search.taggers.treebank import read_treebank
 from lsa_search.text.tags import TAGS, UNTAGGED
 
 FOLDS = 10

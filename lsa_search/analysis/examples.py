@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lsa_search.analysis.homographs import find_homographs
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.vocabulary import Use
 from lsa_search.search.completion import uses_by_class
-from lsa_search.text.tags import CLASS_OF, TAGS
-from lsa_search.text.words import WORD_MASK, find_keys, tags_of
+from lsa_search.text.tags import CLASS_OF
+from lsa_search.text.words import find_keys
 
 HOMOGRAPHS = 4
 SUBJECTS = 8
 _TELLING = ("noun", "propn", "verb")  # As an adjective or an adverb, a word seldom changes sense.
-_PAIRS_CONSIDERED = 200
 _FREQUENT = 30  # A use that occurs more often than this makes no better an example.
 
 
@@ -35,25 +35,20 @@ def _examples(reader: IndexReader) -> Examples:
 
 def _homographs(reader: IndexReader) -> list[str]:
     """Words with two frequent uses, of different classes, that lie far apart."""
-    space = reader.space("tagged")
-    keys, vectors = space.factors.keys, space.factors.terms
-    terms = find_keys(space.counts.keys, keys)
-    classes = np.array([CLASS_OF.get(tag, "") for tag in TAGS])[tags_of(keys)]
-    rows = np.flatnonzero(np.isin(classes, _TELLING))
-    totals = space.projection.totals[terms[rows]].astype(np.int64)
-    order = np.lexsort((-totals, keys[rows] & WORD_MASK))
-    rows, totals = rows[order], totals[order]
-    stems = keys[rows] & WORD_MASK
-    commonest = rows[stems.searchsorted(stems)]
-    other = classes[rows] != classes[commonest]
-    rows, commonest, totals = rows[other], commonest[other], totals[other]
-    cosines = np.einsum("ij,ij->i", vectors.units(rows), vectors.units(commonest))
-    contrasts = np.log1p(totals.clip(max=_FREQUENT)) * (1 - cosines)
-    best = (-contrasts).argsort(kind="stable")[:_PAIRS_CONSIDERED]
-    pairs = np.column_stack([keys[commonest[best]], keys[rows[best]]]).ravel()
-    names = [name.rpartition("_")[0] for name in reader.vocabulary.name_terms(pairs, "tagged")]
-    alike = (a for a, b in zip(names[::2], names[1::2], strict=True) if a == b and _is_word(a))
-    return list(dict.fromkeys(alike))[:HOMOGRAPHS]
+    class_of = {tag: name for tag, name in CLASS_OF.items() if name in _TELLING}
+    words, uses, counts = find_homographs(reader, class_of=class_of)
+    factors, lexicon = reader.space("tagged").factors, reader.corpus.lexicon
+    first, second = (
+        find_keys(factors.keys, lexicon.terms(reader.settings.tags, u)) for u in uses.T
+    )
+    known = np.flatnonzero((first >= 0) & (second >= 0))
+    units = (factors.terms.units(rows[known]) for rows in (first, second))
+    contrasts = np.log1p(counts[known, 1].clip(max=_FREQUENT)) * (1 - np.einsum("ij,ij->i", *units))
+    by_stem: dict[int, str] = {}
+    for row in known[(-contrasts).argsort(kind="stable")].tolist():
+        if _is_word(words[row]):
+            by_stem.setdefault(lexicon.stems.item(uses[row, 0]), words[row])
+    return list(by_stem.values())[:HOMOGRAPHS]
 
 
 def _subjects(reader: IndexReader) -> list[str]:

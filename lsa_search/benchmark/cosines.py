@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from lsa_search.errors import OptionError, QueryError
+from lsa_search.analysis.homographs import find_homographs
+from lsa_search.analysis.report import study
+from lsa_search.errors import OptionError, QueryError, check_range
 from lsa_search.index import Index
 from lsa_search.results import CosineStatistics, Results
 from lsa_search.search.lookup import terms_of
 from lsa_search.search.neighbours import Term
 from lsa_search.search.syntax import read_words
-from lsa_search.text.tags import CLASS_OF, TAGS
-from lsa_search.text.words import NO_WORD, tags_of
+from lsa_search.settings import TagSet
+from lsa_search.text.tags import CLASS_OF
 
 SIDES = ("tagged", "untagged")
 KINDS = ("documents", "terms")
 STATISTICS = ("returned", "minimum", "maximum", "maximum_without_query", "range", "average")
 
 # Adjectives and adverbs count as one: "more" and "first" mean the same as either.
-_CLASS_NUMBERS = {"noun": 0, "propn": 1, "verb": 2, "adj": 3, "adv": 3}
-_CLASS_OF_CODE = np.array([_CLASS_NUMBERS.get(CLASS_OF.get(tag, ""), -1) for tag in TAGS])
+_CLASS_OF = {tag: "adj" if name == "adv" else name for tag, name in CLASS_OF.items()}
+_SHORTEST_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class CosineResult:
     documents: tuple[Pair, ...]  # one for each query
     terms: tuple[Pair, ...]
     notes: tuple[str, ...] = ()
+    tags: TagSet = "fine"
+    given: bool = True  # False: the queries are the index's `ambiguous_words`
 
     def answered(self, kind: str) -> list[Pair]:
         """The pairs of lists of one of the KINDS that have results on both sides."""
@@ -69,7 +71,7 @@ class CosineResult:
         return sum(tagged < untagged for tagged, untagged in ranges)
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `benchmark --json` prints."""
+        """The object that the command line prints as JSON."""
 
         def listed(row: int, side: str, kind: str) -> dict[str, Any]:
             each = getattr(getattr(self, kind)[row], side)
@@ -87,27 +89,32 @@ class CosineResult:
         }
 
 
+@study
 def ambiguous_words(index: Index, count: int = 10) -> list[str]:
-    """The words whose second commonest word class occurs most often, one for each stem."""
-    index.reader.space("tagged")
-    lexicon = index.reader.corpus.lexicon
-    terms = lexicon.terms(index.settings.tags)
-    classes = _CLASS_OF_CODE[tags_of(terms)]
-    spelled_out = np.diff(lexicon.spellings.offsets) > 3  # three bytes and the terminator
-    uses = np.flatnonzero((terms != NO_WORD) & (classes >= 0) & spelled_out)
-    _, firsts, words = np.unique(lexicon.words[uses], return_index=True, return_inverse=True)
-    counts = np.zeros((len(firsts), _CLASS_OF_CODE.max() + 1), np.int64)
-    np.add.at(counts, (words, classes[uses]), lexicon.counts[uses])
-    counts.sort(axis=1)
-    best = uses[firsts[np.lexsort((-counts[:, -1], -counts[:, -2]))]]
-    of_each_stem = np.sort(np.unique(lexicon.stems[best], return_index=True)[1])
-    return [lexicon.spellings[use] for use in best[of_each_stem[:count]].tolist()]
+    """The `count` words of an `index` whose second word class occurs most often, one a stem."""
+    check_range(1, count=count)
+    reader = index.reader
+    found = find_homographs(reader, minimum=0, class_of=_CLASS_OF)
+    stems, by_stem = reader.corpus.lexicon.stems[found.uses[:, 0]].tolist(), dict[int, str]()
+    for stem, word in zip(stems, found.spellings, strict=True):
+        if len(word) >= _SHORTEST_WORD:
+            by_stem.setdefault(stem, word)
+    return list(by_stem.values())[:count]
 
 
+@study
 def measure_cosines(
     index: Index, queries: Sequence[str] | None = None, *, top: int = 20, name: str | None = None
 ) -> CosineResult:
-    """`Index.compare` for each query, or else for the index's `ambiguous_words`."""
+    """Run `Index.compare` for each query, and take the statistics of the cosines.
+
+    Args:
+        index: An index with tags.
+        queries: The default is its `ambiguous_words`.
+        top: The length of each list.
+        name: What the tables call the index. The default is its folder's name.
+    """
+    given = queries is not None
     if isinstance(queries, str):
         raise OptionError("queries is a list of strings, not one string.")
     if queries is None:
@@ -121,7 +128,10 @@ def measure_cosines(
         terms.append(Pair(*(_listed_terms(index, side.terms) for side in sides)))
         notes += [note for side in sides for note in side.documents.notes]
     name = name or (index.folder.name if index.folder else "memory")
-    return CosineResult(name, (*queries,), (*documents,), (*terms,), (*dict.fromkeys(notes),))
+    if (tags := index.settings.tags) == "coarse":
+        notes.append("This index has coarse tags: _nn and _nnp are one, as are all verb tags.")
+    remarks = tuple(dict.fromkeys(notes))
+    return CosineResult(name, (*queries,), (*documents,), (*terms,), remarks, tags, given)
 
 
 def _listed_terms(index: Index, terms: Results[Term]) -> Listed:

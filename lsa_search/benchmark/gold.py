@@ -11,20 +11,29 @@ from lsa_search.text.pretagged import first_untagged, strip_tags
 
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _COMMENT = re.compile(r"#(?!\t|[_/]\S+(\s|$))")  # "#" is also a word.
+_HEADER = re.compile(r"(?:word|token|form)s?\W+(?:x?pos|penn|gold)?[\W_]?(?:tag|x?pos)s?", re.I)
+
+Word = tuple[str, str]  # as written, and its Penn tag
 
 
 class Sentence(NamedTuple):
     text: str  # as it was written, if the file says; or else its words with spaces between
-    tagged: str  # word_TAG word_TAG
+    words: list[Word]
+
+    @property
+    def tagged(self) -> str:
+        """word_TAG word_TAG"""
+        return _tagged(self.words)
 
 
 def read_gold(path: Location) -> list[Sentence]:
     """Read `word<TAB>tag` lines or CoNLL-U, or else a sentence of `word_TAG` on each line."""
     lines = [line.strip() for line in read_text(path).split("\n")]
+    lines = ["" if _HEADER.fullmatch(line) else line for line in lines]
     first = next((line for line in lines if line and not _COMMENT.match(line)), "")
     columns = first.count("\t") + 1 if first_untagged(first) else 1
     sentences: list[Sentence] = []
-    text, words = "", list[str]()
+    text, words = "", list[Word]()
     for number, line in enumerate([*lines, ""], 1):
         if found := _TEXT.match(line):
             text = found[1]
@@ -34,24 +43,33 @@ def read_gold(path: Location) -> list[Sentence]:
             except SourceError as error:
                 raise SourceError(f"{path}, line {number} {error}.") from None
         if words and (columns == 1 or not line):
-            tagged = " ".join(words)
-            sentences.append(Sentence(text or strip_tags(tagged), tagged))
+            sentences.append(Sentence(text or " ".join(word for word, _ in words), words))
             text, words = "", []
     if not sentences:
         raise SourceError(f"{path} holds no tagged words.")
     return sentences
 
 
-def _read_words(line: str, columns: int) -> list[str]:
-    fields = line.split("\t")
-    if columns == 1:
-        words = line.split()
-    elif columns > 2:
-        words = tagged_words(fields)
-    elif len(fields) == 2:
-        words = [f"{word}_{fields[1].strip()}" for word in fields[0].split()]
-    else:
-        raise SourceError("is not a word, a tab and a tag")
-    if bad := first_untagged(" ".join(words)):
-        raise SourceError(f'has "{bad[0][:60]}", which is not a word with a Penn tag like NN')
-    return words
+def _read_words(line: str, columns: int) -> list[Word]:
+    fields = [field.strip() for field in line.split("\t")]
+    if columns == 2:
+        if len(fields) != 2:
+            raise SourceError("is not a word, a tab and a tag")
+        words = [(fields[0], fields[1])]
+        _check_tags(_tagged(words))
+        return words
+    chunks = line.split() if columns == 1 else tagged_words(fields)
+    _check_tags(" ".join(chunks))
+    return [(word := strip_tags(chunk), chunk[len(word) + 1 :]) for chunk in chunks]
+
+
+def _tagged(words: list[Word]) -> str:
+    return " ".join(f"{part}_{tag}" for word, tag in words for part in word.split())
+
+
+def _check_tags(text: str) -> None:
+    if bad := first_untagged(text):
+        raise SourceError(
+            f'has "{bad[0][:60]}", which is not a word with a Penn tag. '
+            "Write book_NN, or the word, a tab and NN"
+        )

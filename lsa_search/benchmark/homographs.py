@@ -1,23 +1,28 @@
 """Whether a tag finds the use of a word that was meant, judged by gold tags."""
 
 import os
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from lsa_search.arrays.ragged import row_numbers
+import numpy as np
+
+from lsa_search.analysis.homographs import find_homographs
 from lsa_search.benchmark.gold import Sentence, read_gold
-from lsa_search.errors import SourceError
+from lsa_search.benchmark.measures import Difference
+from lsa_search.errors import SourceError, check_range
 from lsa_search.index import Index
-from lsa_search.settings import Location, Settings, TaggerName
-from lsa_search.text.analyzer import Analyzer
-from lsa_search.text.pretagged import read_tagged
-from lsa_search.text.tags import CLASS_OF, TAGS
-from lsa_search.text.words import fold
+from lsa_search.reader.lines import documents_at
+from lsa_search.search.phrases import occurrences
+from lsa_search.settings import Location, TaggerName
+from lsa_search.text.analyzer import CONTENT
+from lsa_search.text.tags import CLASSES
 
 MINIMUM = 3  # sentences that a class of a word needs
+# Without stems a query finds its own word only. Keyword ranking does not use the factors.
+_index = partial(Index.from_texts, stem=False, factors=1)
 
 
 class Found(NamedTuple):
@@ -65,8 +70,14 @@ class HomographResult:
             "unanswered": sum(not found for found, _, _ in rows),
         }
 
+    def precision_gain(self) -> Difference:
+        """The precision with a tag minus that without, for the queries that both answer."""
+        pairs = [(each.tagged.precision, each.bare.precision) for each in self.queries]
+        answered = np.array([pair for pair in pairs if None not in pair] or [(0, 0)])
+        return Difference.of(*answered.T)
+
     def to_dict(self) -> dict[str, Any]:
-        """The object that `benchmark --homographs FILE --json` prints."""
+        """The object that the command line prints as JSON."""
 
         def describe(found: Found, relevant: int) -> dict[str, Any]:
             recall = found.correct / relevant
@@ -94,20 +105,23 @@ def measure_homographs(
 ) -> HomographResult:
     """Index each sentence without its gold tags, and search for each class of each homograph.
 
-    A homograph has two or more word classes, each in at least `minimum` sentences.
+    Args:
+        files: One or more files of text with gold tags.
+        tagger: What tags the sentences.
+        model: The flair tagger's model.
+        minimum: A homograph has two or more word classes, each in at least so many sentences.
     """
+    check_range(1, minimum=minimum)
     paths = [os.fspath(p) for p in ([files] if isinstance(files, str | os.PathLike) else files)]
-    settings = Settings(tagger=tagger, model=model)
     sentences = [sentence for path in paths for sentence in read_gold(path)]
-    wanted = _homographs(sentences, settings, max(minimum, 1))
+    wanted = _relevant_sentences(sentences, minimum) if sentences else {}
     if not wanted:
         raise SourceError(
             f"No word has two word classes in {minimum} sentences each. "
-            "Give more text, or a lower --minimum."
+            "Give more text, or lower the option minimum."
         )
     texts = [each.tagged if tagger == "pretagged" else each.text for each in sentences]
-    # Without stems a query finds its own word only. Keyword ranking does not use the factors.
-    index = Index.from_texts(texts, tagger=tagger, model=model, stem=False, factors=1)
+    index = _index(texts, tagger=tagger, model=model)
     how: dict[str, Any] = {"top": len(texts), "rank": "keyword", "everything": True}
     names = [f"{word}_{kind}" for word, kind in wanted]
     tagged = index.search_many(names, space="tagged", **how)
@@ -119,24 +133,19 @@ def measure_homographs(
     return HomographResult((*paths,), tagger, len(texts), minimum, (*queries,))
 
 
-def _homographs(
-    sentences: list[Sentence], settings: Settings, minimum: int
-) -> dict[tuple[str, str], set[int]]:
-    """For each class of each homograph, the sentences that have it."""
-    stop_list = Analyzer(settings).stop_list
-    tokens, tags = read_tagged(sentence.tagged for sentence in sentences)
-    spellings = [
-        word if word.isalpha() and word not in stop_list else "" for word in fold(tokens.forms)
-    ]
-    holders = defaultdict(set)
-    numbers = row_numbers(tokens.runs).tolist()
-    for form, tag, number in zip(tokens.ids.tolist(), tags.tolist(), numbers, strict=True):
-        word, kind = spellings[form], CLASS_OF.get(TAGS[tag])
-        if word and kind and f"{word}_{TAGS[tag].lower()}" not in stop_list:
-            holders[word, kind].add(number)
-    common = {use: found for use, found in holders.items() if len(found) >= minimum}
-    classes, totals = Counter(word for word, _ in common), Counter[str]()
-    for (word, _), found in common.items():
-        totals[word] += len(found)
-    order = sorted(common, key=lambda use: (-totals[use[0]], use))
-    return {use: common[use] for use in order if classes[use[0]] > 1}
+def _relevant_sentences(sentences: list[Sentence], minimum: int) -> dict[tuple[str, str], set[int]]:
+    """For each class of each homograph, the sentences that have it. The commonest come first."""
+    reader = _index((each.tagged for each in sentences), tagger="pretagged").reader
+    vocabulary, roles = reader.vocabulary, reader.corpus.lexicon.roles
+
+    def by_class(word: str) -> dict[tuple[str, str], set[int]]:
+        uses, found = vocabulary.spelled(word), dict[tuple[str, str], set[int]]()
+        for kind in sorted(CLASSES):
+            if len(some := vocabulary.with_tag(uses[roles[uses] == CONTENT], kind)):
+                rows = set(documents_at(reader.corpus, occurrences(some, reader)).tolist())
+                found |= {(word, kind): rows} if len(rows) >= minimum else {}
+        return found
+
+    words = list(map(by_class, sorted(find_homographs(reader, minimum=minimum).spellings)))
+    words.sort(key=lambda classes: -sum(map(len, classes.values())))
+    return {use: rows for classes in words if len(classes) > 1 for use, rows in classes.items()}

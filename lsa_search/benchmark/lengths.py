@@ -53,7 +53,7 @@ class LengthResult:
     notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `benchmark --lengths SOURCE --json` prints."""
+        """The object that the command line prints as JSON."""
         lengths = [length.to_dict() for length in self.lengths]
         return vars(self) | {"lengths": lengths, "notes": list(self.notes)}
 
@@ -66,9 +66,14 @@ def measure_lengths(
     seed: int = 0,
     **options: Unpack[Options],
 ) -> LengthResult:
-    """Cut labelled documents to each number of `words`, and also leave them whole.
+    """Cut labelled documents short, and use each as a query for the others with its label.
 
-    Each is then a query, by latent cosine, for the other documents with its label.
+    Args:
+        source: Records with a label, or a folder with a subfolder for each label.
+        words: The lengths to cut to. The documents are also left whole.
+        sample: The most documents to use.
+        seed: Draws the sample.
+        options: Those of `Index.build`, but for `tags` and `passage_words`.
     """
     if fixed := options.keys() & {"tags", "passage_words"}:
         raise OptionError(f"The length test sets {', '.join(sorted(fixed))} itself.")

@@ -6,11 +6,14 @@ the two stood there. The second keeps a capital letter, which only this test rea
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
+from lsa_search.analysis.report import study
+from lsa_search.errors import check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import documents_at
@@ -26,6 +29,7 @@ from lsa_search.text.tags import CODES, UNTAGGED
 
 PAIRS = 40
 TOP = 10
+MEASURES = ("accuracy", "baseline", "precision")
 _NOUNS = 2000  # Pairs are drawn from so many of the commonest.
 _LEAST_DOCUMENTS, _MOST_OCCURRENCES = 2 * TOP, 5000
 _MOST_UNEVEN = 3  # One word of a pair is at most so many times as common as the other.
@@ -61,9 +65,16 @@ class MeaningsReport:
         """Of "accuracy", "baseline" or "precision". None if the index is too small for a pair."""
         return fmean(getattr(pair, measure) for pair in self.pairs) if self.pairs else None
 
+    def to_dict(self) -> dict[str, Any]:
+        """The object that the command line prints as JSON."""
+        return {name: self.mean(name) for name in MEASURES} | asdict(self)
 
+
+@study
 def measure_meanings(index: Index, *, pairs: int = PAIRS, seed: int = 0) -> MeaningsReport:
     """Merge up to `pairs` pairs of common nouns, drawn by `seed`, and count the wrong splits."""
+    check_range(1, pairs=pairs)
+    check_range(0, seed=seed)
     reader, results = index.reader, []
     if drawn := _unrelated_pairs(index, pairs, seed):
         merged = Index.build(_merged_documents(drawn, reader), tags="none")

@@ -7,15 +7,16 @@ import numpy as np
 from scipy.stats import ttest_1samp
 
 from lsa_search.benchmark.qrels import Qrels
-from lsa_search.export.trec import run_id
+from lsa_search.export.escaping import escape
+from lsa_search.export.trec import SCORE_DECIMALS
 
 Run = Mapping[str, Mapping[str, float]]  # query id -> document id -> score
 
 MEASURES = {"ndcg@10": "nDCG@10", "map": "MAP", "p@10": "P@10", "recall@100": "recall@100"}
 RECALL_LEVELS = np.arange(11) / 10
+SIGNIFICANCE = 0.05
 
 _DISCOUNTS = 1 / np.log2(np.arange(2, 12))
-_RUN_DECIMALS = 7  # as `trec.write_run` prints a score
 
 
 class Scores(NamedTuple):
@@ -33,6 +34,10 @@ class Difference(NamedTuple):
     p: float | None  # of a two-sided paired t-test; None for a single query
     better: int
     worse: int
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p is not None and self.p < SIGNIFICANCE
 
     @classmethod
     def of(cls, scores: np.ndarray, baseline: np.ndarray) -> "Difference":
@@ -56,9 +61,9 @@ def precisions(relevant: np.ndarray) -> np.ndarray:
 
 def _in_trec_order(scores: Mapping[str, float]) -> list[str]:
     """trec_eval ignores ranks: it sorts the printed scores as float32, and ties by falling id."""
-    printed = np.array([round(score, _RUN_DECIMALS) for score in scores.values()], np.float32)
-    ranked = sorted(zip(printed.tolist(), map(run_id, scores), strict=True), reverse=True)
-    return [name for _, name in ranked]
+    printed = np.array([round(score, SCORE_DECIMALS) for score in scores.values()], np.float32)
+    ranked = sorted(zip(printed.tolist(), map(escape, scores), scores, strict=True), reverse=True)
+    return [name for *_, name in ranked]
 
 
 def _measure(scores: Mapping[str, float], grades: Mapping[str, int]) -> list[float]:

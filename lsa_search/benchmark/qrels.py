@@ -1,110 +1,79 @@
 """Relevance judgements, in BEIR's or TREC's columns."""
 
-import csv
-import os
-import re
+from collections.abc import Collection, Container
 from contextlib import suppress
-from typing import NamedTuple
 
 from lsa_search.errors import SourceError
-from lsa_search.export.trec import run_id
+from lsa_search.export.delimited import Header, LineError, Row, find_header, read_rows
+from lsa_search.export.escaping import unescape
+from lsa_search.export.queries import QUERY_ID
+from lsa_search.settings import Location
 from lsa_search.sources.decoding import read_text
+from lsa_search.sources.delimiters import DELIMITERS
 
-Qrels = dict[str, dict[str, int]]  # query id -> document id -> grade; ids as a run has them
+Qrels = dict[str, dict[str, int]]  # query id -> document id -> grade
 
-_QUERY_NAME = re.compile(r"(q|query|topic|question)(id|no|number)?")
-_DOCUMENT_NAME = re.compile(r"(d|p|doc|document|corpus|passage)(id|no|number)?")
-_GRADE_NAME = re.compile(r"score|rel|relevance|relevant|relevancy|grade|label|judge?ment|rating")
-_SEPARATORS = "\t;,| "
-_TITLE_LINES = 10  # A header may stand this far down.
-
-
-class _Layout(NamedTuple):
-    separator: str
-    width: int
-    query: int
-    document: int
-    grade: int
+_COLUMNS = (
+    (QUERY_ID, "q|query|topic|question"),
+    ("(d|p|doc|document|corpus|passage)(id|no|number)", "d|p|doc|document|corpus|passage"),
+    ("score|rel|relevance|relevant|relevancy|grade|label|judge?ment|rating",),
+)
 
 
-def read_qrels(path: str | os.PathLike[str]) -> Qrels:
+def read_qrels(path: Location) -> Qrels:
     """Lines of `query document grade` or `query 0 document grade`, with or without a header."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(read_text(path).split("\n"), 1)
-        if line.strip(_SEPARATORS + '"\xa0') and not line.startswith(("# ", "sep="))
-    ]
     qrels: Qrels = {}
-    number = 0
     try:
-        layout = None
-        for place, (number, line) in enumerate(lines[:_TITLE_LINES], 1):  # noqa: B007
-            if layout := _named_layout(line):
-                lines = [each for each in lines[place:] if each[1] != line]
-                break
-        for number, line in lines:  # noqa: B007 (the error below names the line)
-            layout = layout or _usual_layout(line)
-            query, document, grade = _judgement(line, layout)
+        rows, _ = read_rows(read_text(path), DELIMITERS + " ")
+        if not rows or not (header := find_header(rows, _COLUMNS) or _usual_columns(rows)).rows:
+            raise SourceError(f"{path} holds no judgements. Each line is: query document grade")
+        for row in header.rows:
+            query, document, grade = _judgement(row, header)
             if (earlier := qrels.setdefault(query, {}).setdefault(document, grade)) != grade:
-                raise ValueError(
+                raise LineError(
+                    row.line,
                     f'"{document}" already has the grade {earlier} for the query "{query}". '
-                    "Keep one of the two lines"
+                    "Keep one of the two lines",
                 )
-    except (ValueError, csv.Error) as error:
+    except LineError as error:
         hint = "" if qrels else " A header, if there is one, names query-id, corpus-id and score."
-        raise SourceError(f"{path}, line {number}: {error}.{hint}") from None
-    if not qrels:
-        raise SourceError(f"{path} holds no judgements. Each line is: query document grade")
+        raise SourceError(f"{path}, {error}.{hint}") from None
     return qrels
 
 
-def _fields(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        line = " ".join(line.split())
-    fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    while fields and not fields[-1].strip():
-        fields.pop()
-    return [field.strip() for field in fields]
+def as_known(names: Collection[str], known: Container[str]) -> dict[str, str]:
+    """The id that each of the judgements' `names` means.
+
+    They may be written as they are, or as in a run. The reading that finds more of them holds.
+    """
+    readings = {name: name for name in names}, {name: unescape(name) for name in names}
+    return max(readings, key=lambda reading: sum(name in known for name in reading.values()))
 
 
-def _named_layout(line: str) -> _Layout | None:
-    """The columns that a header names, in any order and among any others."""
-    for separator in _SEPARATORS:
-        names = [re.sub(r"[\W_]", "", name.lower()) for name in _fields(line, separator)]
-        places = [
-            next((place for place, name in enumerate(names) if pattern.fullmatch(name)), -1)
-            for pattern in (_QUERY_NAME, _DOCUMENT_NAME, _GRADE_NAME)
-        ]
-        if -1 not in places:
-            return _Layout(separator, len(names), *places)
-    return None
+def _words(cells: list[str]) -> list[str]:
+    """Columns that are lined up with both tabs and spaces are parted at both."""
+    return " ".join(cells).split()
 
 
-def _usual_layout(line: str) -> _Layout:
-    for separator in _SEPARATORS:
-        fields = _fields(line, separator)
-        if (width := len(fields)) in (3, 4):
-            # Columns that are lined up with tabs and spaces are split at both.
-            lined_up = separator == "\t" and width == 3 and fields[0].split()[1:] in (["0"], ["Q0"])
-            if not lined_up and all(fields):
-                return _Layout(separator, width, 0, width - 2, width - 1)
-    raise ValueError('expected "query document grade" or "query 0 document grade"')
+def _usual_columns(rows: list[Row]) -> Header:
+    line, cells = rows[0]
+    words = _words(cells)
+    lined_up = len(cells) < 3 or (len(words) == 4 and words[1] in ("0", "Q0"))
+    if (width := len(words if lined_up else cells)) not in (3, 4):
+        raise LineError(line, 'expected "query document grade" or "query 0 document grade"')
+    return Header([0, width - 2, width - 1], width, rows)
 
 
-def _judgement(line: str, layout: _Layout) -> tuple[str, str, int]:
-    fields = _fields(line, layout.separator)
-    if len(fields) != layout.width and len(line.split()) == layout.width:
-        fields = line.split()
-    if not max(layout[2:]) < len(fields) <= layout.width:
-        raise ValueError(f"expected {layout.width} columns, but there are {len(fields)}")
-    query, document, grade = fields[layout.query], fields[layout.document], fields[layout.grade]
+def _judgement(row: Row, header: Header) -> tuple[str, str, int]:
+    line, cells = row
+    if len(cells) != header.width and len(_words(cells)) == header.width:
+        cells = _words(cells)
+    if not max(header.places) < len(cells) <= header.width:
+        raise LineError(line, f"expected {header.width} columns, but there are {len(cells)}")
+    query, document, grade = (cells[place] for place in header.places)
     if not (query and document):
-        raise ValueError("the id of the query or of the document is missing")
-    return run_id(query), run_id(document), _whole_number(grade)
-
-
-def _whole_number(grade: str) -> int:
+        raise LineError(line, "the id of the query or of the document is missing")
     with suppress(ValueError):  # Spreadsheets write 2 as 2.0 or 2,0.
         if (value := float(grade.replace(",", "."))).is_integer() and abs(value) < 1e9:
-            return int(value)
-    raise ValueError(f'the grade "{grade[:40]}" is not a whole number')
+            return query, document, int(value)
+    raise LineError(line, f'the grade "{grade[:40]}" is not a whole number')

@@ -1,29 +1,26 @@
 """Results as one HTML page, which has no script and loads nothing."""
 
+import re
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 from itertools import zip_longest
-from pathlib import Path
 from statistics import fmean
 
 from lsa_search import __version__
 from lsa_search.benchmark.cosines import KINDS, SIDES, CosineResult, Listed
-from lsa_search.benchmark.homographs import HomographResult
 from lsa_search.benchmark.lengths import LengthResult
 from lsa_search.benchmark.measures import MEASURES, RECALL_LEVELS
 from lsa_search.benchmark.plots import Range, Series, line_plot, range_plot
 from lsa_search.benchmark.retrieval import RANKINGS, RetrievalResult
+from lsa_search.benchmark.summaries import summary_of
 from lsa_search.benchmark.tables import Cell, Result, Table, length_name, tables_of
+from lsa_search.export.outputs import Kind, new_file
+from lsa_search.index import Index
 from lsa_search.settings import Location
 
 _RANGES_SHOWN = 20  # queries
-_HEADINGS = {
-    RetrievalResult: "Judged queries",
-    CosineResult: "Cosines with tags and without",
-    HomographResult: "One use of a word",
-    LengthResult: "Short and long texts",
-}
+_REPORT = Kind("report", re.compile(rb"<!doctype html>.*Measured by lsa-search", re.S))
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,30 +29,61 @@ _PAGE = """<!doctype html>
 <title>Tagged against untagged retrieval</title>
 <style>{style}</style>
 <h1>Tagged against untagged retrieval</h1>
-<p>Latent semantic analysis with part-of-speech tags and without, after Rishel et al.<br>
+<p class="finding">{finding}</p>
+<p>Latent semantic analysis with part-of-speech tags and without, after Rishel et al.
 Measured by lsa-search {version}.</p>
 {sections}
 </html>
 """
 
 
-def write_report(path: Location, *results: Result) -> None:
-    """Write the tables and plots of any results."""
-    style = files(__package__).joinpath("report.css").read_text("utf-8")
-    sections = "\n".join(section for result in results for section in _sections(result))
-    page = _PAGE.format(style=style, version=__version__, sections=sections)
-    Path(path).write_text(page, "utf-8", errors="replace")
+def write_report(path: Location, *results: Result, index: Index | None = None) -> None:
+    """Write the findings, tables and plots of some results as one page.
+
+    Args:
+        path: The file. It replaces only an earlier report.
+        results: Of any experiments. The page opens with the first one's finding.
+        index: An index whose sources must not be overwritten.
+    """
+    parts = [part for result in results for part in _parts(result)]
+    page = _PAGE.format(
+        style=_style(),
+        finding=escape(summary_of(parts[0]).finding) if parts else "",
+        version=__version__,
+        sections="\n".join(_section(part, finding=n > 0) for n, part in enumerate(parts)),
+    )
+    with new_file(path, _REPORT, index) as file:
+        file.write(page.encode(errors="replace"))
 
 
-def _sections(result: Result) -> Iterator[str]:
+def _style() -> str:
+    """The search page's colours and type, and the report's own rules."""
+    package = files("lsa_search")
+    page = package.joinpath("web/static/page.css").read_text("utf-8")
+    palette = "".join(re.findall(r"^:root \{[^}]*\}", page, re.M))
+    return palette + package.joinpath("benchmark/report.css").read_text("utf-8")
+
+
+def _parts(result: Result) -> list[Result]:
+    return [result, result.cosines] if isinstance(result, RetrievalResult) else [result]
+
+
+def _section(result: Result, *, finding: bool) -> str:
+    summary = summary_of(result)
+    entries = (f"<dt>{escape(t)}</dt><dd>{escape(d)}</dd>" for t, d in summary.glossary.items())
     notes = "".join(f"<li>{escape(note)}</li>" for note in getattr(result, "notes", ()))
-    parts = [*map(_table, tables_of(result)), f"<ul>{notes}</ul>"]
-    # The tables of cosines are long, so their plots go first.
-    place = 0 if isinstance(result, CosineResult) else len(parts)
-    parts.insert(place, f'<div class="plots">{"".join(_plots(result))}</div>')
-    yield "\n".join([f"<section><h2>{_HEADINGS[type(result)]}</h2>", *parts, "</section>"])
-    if isinstance(result, RetrievalResult):
-        yield from _sections(result.cosines)
+    tables = "\n".join(map(_table, tables_of(result)))
+    plots = f'<div class="plots">{"".join(_plots(result))}</div>'
+    parts = [
+        f"<h2>{summary.heading}</h2>",
+        f'<p class="finding">{escape(summary.finding)}</p>' if finding else "",
+        f"<p>{escape(summary.queries)}</p>",
+        f"<dl>{''.join(entries)}</dl>",
+        f"<ul>{notes}</ul>" if notes else "",
+        # The tables of cosines are long, so their plots go first.
+        *((plots, tables) if isinstance(result, CosineResult) else (tables, plots)),
+    ]
+    return "\n".join(["<section>", *parts, "</section>"])
 
 
 def _table(table: Table) -> str:
@@ -90,8 +118,6 @@ def _plots(result: Result) -> Iterator[str]:
     elif isinstance(result, RetrievalResult):
         yield from (_precision_against_recall(result, rank) for rank in RANKINGS)
         yield from (_against_factors(result, m) for m in ("ndcg@10", "map") if result.sweep)
-        if not result.sweep:
-            yield "<p>To plot quality against factors, add: --sweep 25,50,100,200</p>"
     elif isinstance(result, LengthResult):
         yield from _against_length(result)
 

@@ -11,19 +11,22 @@ from typing import Any, NamedTuple, TypeVar, Unpack
 
 from lsa_search.benchmark.collection import Collection, read_collection
 from lsa_search.benchmark.cosines import CosineResult, measure_cosines
-from lsa_search.benchmark.measures import MEASURES, Difference, Scores, evaluate
+from lsa_search.benchmark.measures import MEASURES, Difference, Run, Scores, evaluate
 from lsa_search.benchmark.queries import bare_queries, tagged_queries
 from lsa_search.building.pipeline import Progress
-from lsa_search.errors import OptionError
-from lsa_search.export.trec import write_run
+from lsa_search.errors import OptionError, check_range
+from lsa_search.export.outputs import check_replaceable
+from lsa_search.export.trec import RUN, write_run
 from lsa_search.index import Index
-from lsa_search.settings import Location, Options, Ranking, Settings, SpaceName
+from lsa_search.settings import MAX_FACTORS, Location, Options, Ranking, Settings, SpaceName
 
 T = TypeVar("T")
 
 DEPTH = 1000  # results for each query
 RANKINGS: tuple[Ranking, ...] = ("latent", "hybrid")
+TAG_SETS = ("untagged", "fine", "coarse")
 BASELINE = "whoosh-bm25f"
+SYSTEMS = (*(f"{tags}-{rank}" for rank in RANKINGS for tags in TAG_SETS), BASELINE)
 
 
 @dataclass(frozen=True)
@@ -49,15 +52,19 @@ class RetrievalResult:
     cosines: CosineResult  # of the index with fine tags
     notes: tuple[str, ...]
 
+    def difference(self, name: str, measure: str) -> Difference:
+        """The system `name`'s scores in a `measure`, minus those of its untagged counterpart."""
+        pair = (self.systems[each].scores.by_query[measure] for each in (name, _counterpart(name)))
+        return Difference.of(*pair)
+
     def against_untagged(self, name: str) -> tuple[str, dict[str, Difference]] | None:
         """The untagged system that ranks like this one, and each measure's difference from it."""
-        other = "untagged-latent" if name.endswith("latent") else "untagged-hybrid"
-        ours, theirs = (self.systems[each].scores.by_query for each in (name, other))
-        differences = {measure: Difference.of(ours[measure], theirs[measure]) for measure in ours}
-        return None if name == other else (other, differences)
+        if name == _counterpart(name):
+            return None
+        return _counterpart(name), {each: self.difference(name, each) for each in MEASURES}
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `benchmark COLLECTION --json` prints."""
+        """The object that the command line prints as JSON."""
         return {
             "collection": self.collection,
             "documents": self.documents,
@@ -85,6 +92,10 @@ class RetrievalResult:
         }
 
 
+def _counterpart(system: str) -> str:
+    return "untagged-latent" if system.endswith("latent") else "untagged-hybrid"
+
+
 def measure_retrieval(
     collection: Collection | Location,
     *,
@@ -94,9 +105,15 @@ def measure_retrieval(
     progress: Progress = lambda step, done, total: None,
     **options: Unpack[Options],
 ) -> RetrievalResult:
-    """Index a collection with `Index.build`'s options, and score each system on its queries.
+    """Index a collection, and score each system on its judged queries.
 
-    `sweep` is numbers of factors to try as well. `runs` is a folder for the TREC runs.
+    Args:
+        collection: What `read_collection` returns, or a folder in the BEIR layout.
+        sweep: Numbers of factors to try as well.
+        baseline: Whether to score Whoosh too.
+        runs: A folder for each system's TREC run.
+        progress: As in `Index.build`.
+        options: Those of `Index.build`, but for `tags`.
     """
     if "tags" in options:
         raise OptionError("The benchmark tries every tag set itself: leave out tags.")
@@ -104,14 +121,15 @@ def measure_retrieval(
         collection = read_collection(collection)
     settings = Settings(**options)
     for factors in sweep:
-        Settings(factors=factors)  # A bad number is refused before the work, not after it.
-    trial = Trial(collection, settings, None if runs is None else Path(runs))
+        check_range(1, MAX_FACTORS, sweep=factors)
+    tagged_queries(collection.queries, settings)  # Loads the tagger, and refuses faulty queries.
     import_module("lsa_search.space.fitting")  # Or the first build's time would include SciPy's.
 
     build = partial(Index.build, collection.corpus, progress=progress)
     fine, fine_seconds = _timed(partial(build, **options))
-    corpus, info = fine.reader.corpus, fine.info()
-    notes = [*collection.notes, *collection.check_documents(corpus.fields["id"].tolist())]
+    info, collection = fine.info(), collection.of_documents(list(fine.reader.row_of_id))
+    trial = Trial(collection, settings, None if runs is None else Runs(Path(runs), fine))
+    notes = list(collection.notes)
     notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
     shared = fine, fine_seconds
     untagged: Options = {**options, "tags": "none"}
@@ -142,16 +160,26 @@ def measure_retrieval(
     )
 
 
+class Runs:
+    """A folder for the systems' runs. It must have no other kind of file in a run's place."""
+
+    def __init__(self, folder: Path, index: Index) -> None:
+        self._folder, self._index = folder, index
+        for system in SYSTEMS:
+            check_replaceable(folder / f"{system}.run", RUN, index)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def write(self, system: str, run: Run) -> None:
+        write_run(self._folder / f"{system}.run", run.items(), system, index=self._index)
+
+
 class Trial:
     """Runs a collection's queries, which are tagged once, on one system after another."""
 
     def __init__(
-        self, collection: Collection, settings: Settings, runs: Path | None = None
+        self, collection: Collection, settings: Settings, runs: Runs | None = None
     ) -> None:
         self._collection, self._runs = collection, runs
-        if runs:
-            runs.mkdir(parents=True, exist_ok=True)
-        tagged_queries({}, settings)  # Loads the tagger, which is no part of a query's time.
         tagged, self._tagging = _timed(partial(tagged_queries, collection.queries, settings))
         self._texts = {"untagged": bare_queries(collection.queries, settings), "tagged": tagged}
 
@@ -182,7 +210,7 @@ class Trial:
     ) -> System:
         run, seconds = _timed(lambda: dict(zip(self._collection.queries, rankings, strict=True)))
         if self._runs:
-            write_run(self._runs / f"{name}.run", run.items(), name)
+            self._runs.write(name, run)
         return System(
             evaluate(run, self._collection.qrels), building, (seconds + tagging) / len(run)
         )

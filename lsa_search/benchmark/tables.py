@@ -5,10 +5,12 @@ from typing import NamedTuple
 from lsa_search.benchmark.cosines import KINDS, SIDES, CosineResult
 from lsa_search.benchmark.homographs import Found, HomographResult
 from lsa_search.benchmark.lengths import Length, LengthResult
+from lsa_search.benchmark.meanings import MEASURES as MEANING_MEASURES
+from lsa_search.benchmark.meanings import MeaningsReport
 from lsa_search.benchmark.measures import MEASURES, Difference
 from lsa_search.benchmark.retrieval import RetrievalResult
 
-Result = CosineResult | RetrievalResult | HomographResult | LengthResult
+Result = CosineResult | RetrievalResult | HomographResult | LengthResult | MeaningsReport
 Cell = str | int | float | None
 
 _HOMOGRAPHS_SHOWN = 20
@@ -28,7 +30,7 @@ def tables_of(result: Result) -> list[Table]:
         return [_quality(result), _significance(result), *_sweep(result)]
     if isinstance(result, HomographResult):
         return [_homographs_overall(result), _commonest_homographs(result)]
-    return [_lengths(result)]
+    return [_lengths(result)] if isinstance(result, LengthResult) else [_meanings(result)]
 
 
 def length_name(length: Length) -> str:
@@ -155,4 +157,19 @@ def _lengths(result: LengthResult) -> Table:
         f"Whole documents have {result.lengths[-1].mean_words:,.0f} words on average. Each is a "
         "query, by latent cosine, for the others with its label. p is from a paired t-test, and "
         "too small, because the queries are each other's results.",
+    )
+
+
+def _meanings(result: MeaningsReport) -> Table:
+    rows: list[tuple[Cell, ...]] = [
+        (" + ".join(pair.words), pair.meanings, pair.accuracy, pair.baseline, pair.precision)
+        for pair in result.pairs
+    ]
+    split = f": {', '.join(result.split)}" if result.split else ""
+    return Table(
+        f"Pairs of words merged into one: {len(rows):,}",
+        ("words", "meanings", "accuracy", "baseline", "P@10"),
+        [*rows, ("mean", None, *map(result.mean, MEANING_MEASURES))],
+        f"Of {result.single_words} words that have one meaning, {len(result.split)} were "
+        f"given more{split}.",
     )

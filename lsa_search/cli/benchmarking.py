@@ -8,13 +8,13 @@ import typer
 
 from lsa_search.cli.options import IndexOption, JsonFlag, opened
 from lsa_search.cli.output import heading, note, print_json, progress_bar, table
-from lsa_search.errors import OptionError
+from lsa_search.errors import OptionError, SourceError
 from lsa_search.settings import MAX_FACTORS, TaggerName, WeightingName
 
 if TYPE_CHECKING:
     from lsa_search.benchmark.tables import Result
 
-_COSINES, _JUDGED = "Cosines on an index", "A judged COLLECTION"
+_COSINES, _MEANINGS, _JUDGED = "Cosines on an index", "Meanings in an index", "A judged COLLECTION"
 _GOLD, _LABELLED, _BUILD = "Gold-tagged text", "Labelled documents", "How the text is indexed"
 
 _BUILD_OPTIONS = {"tagger", "model", "weighting", "factors", "resolve_pronouns"}
@@ -23,7 +23,8 @@ _TAKES = {
     "COLLECTION": {"queries", "qrels", "runs", "sweep", "no_baseline", *_BUILD_OPTIONS},
     "--homographs": {"minimum", "tagger", "model"},
     "--lengths": {"words", "sample", "seed", *_BUILD_OPTIONS},
-    "an index": {"query", "queries", "top"},
+    "--meanings": {"index", "pairs", "seed"},
+    "an index": {"index", "query", "queries", "top"},
 }
 
 
@@ -42,8 +43,14 @@ def benchmark(
         list[str] | None,
         _option(_COSINES, "May be repeated.", default="the 10 most ambiguous frequent words"),
     ] = None,
-    queries: Annotated[Path | None, typer.Option(help="Queries: BEIR JSONL or TSV.")] = None,
+    queries: Annotated[
+        Path | None, typer.Option(help="Queries: BEIR JSONL, TSV, CSV or TREC.")
+    ] = None,
     top: Annotated[int | None, _option(_COSINES, "A list's length.", default="20", min=1)] = None,
+    meanings: Annotated[
+        bool, _option(_MEANINGS, "Merge pairs of words, and part them again.", "--meanings")
+    ] = False,
+    pairs: Annotated[int | None, _option(_MEANINGS, "How many.", default="40", min=1)] = None,
     qrels: Annotated[Path | None, _option(_JUDGED, "Judgements: BEIR's or TREC's.")] = None,
     runs: Annotated[Path | None, _option(_JUDGED, "For the TREC runs.", metavar="DIR")] = None,
     sweep: Annotated[
@@ -66,7 +73,9 @@ def benchmark(
     sample: Annotated[
         int | None, _option(_LABELLED, "The most documents to use.", default="3000", min=4)
     ] = None,
-    seed: Annotated[int | None, _option(_LABELLED, "Of the sample.", default="0", min=0)] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Of the sample or the pairs.", show_default="0", min=0)
+    ] = None,
     tagger: Annotated[
         TaggerName | None, _option(_BUILD, "What tags the words.", default="builtin")
     ] = None,
@@ -93,21 +102,32 @@ def benchmark(
 
     Example: lsa-search benchmark --query china --report report.html
     """
-    chosen = {"COLLECTION": collection, "--homographs": homographs, "--lengths": lengths}
+    chosen = {
+        "COLLECTION": collection,
+        "--homographs": homographs,
+        "--lengths": lengths,
+        "--meanings": meanings,
+    }
     experiment, *others = [name for name, value in chosen.items() if value] or ["an index"]
     if others:
         raise OptionError(f"{experiment} and {others[0]} are two experiments. Run one at a time.")
     given = _options_for(experiment, context)
-    if report and (report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()):
-        raise OptionError(f"--report takes an .html file in a folder that exists, not {report}.")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise OptionError(f"--report takes an .html file, not {report}.")
     for name in given.keys() & {"sweep", "words"}:
         given[name] = _numbers(name, given[name])
 
     from lsa_search import benchmark as library
-    from lsa_search.export.trec import read_queries
+    from lsa_search.export.queries import read_queries
 
     result: Result
+    found = None
     if collection:
+        if not collection.exists():
+            raise SourceError(
+                f'There is no collection "{collection}". To test a word on an index, use: '
+                "--query WORD"
+            )
         files = {name: given.pop(name, None) for name in ("queries", "qrels")}
         judged = library.read_collection(collection, **files)
         baseline = not given.pop("no_baseline", False)
@@ -119,19 +139,24 @@ def benchmark(
         result = library.measure_homographs(homographs, **given)
     elif lengths:
         result = library.measure_lengths(lengths, **given)
+    elif meanings:
+        given.pop("index", None)
+        with opened(index) as found:
+            result = library.measure_meanings(found, **given)
     else:
         asked = [*(query or ()), *(read_queries(queries).values() if queries else ())]
         with opened(index) as found:
             result = library.measure_cosines(found, asked or None, top=top or 20)
 
-    if report:
-        library.write_report(report, result)
     if as_json:
         print_json(result.to_dict())
     else:
         _print_tables(result)
-    for written in filter(None, (runs, report)):
-        note(f"Wrote {written}")
+    if runs:
+        note(f"Wrote {runs}")
+    if report:  # It comes last, so that the figures are not lost if it cannot be written.
+        library.write_report(report, result, index=found)
+        note(f"Wrote {report}")
 
 
 def _options_for(experiment: str, context: typer.Context) -> dict[str, Any]:
@@ -140,7 +165,6 @@ def _options_for(experiment: str, context: typer.Context) -> dict[str, Any]:
     for name in context.params:
         source = context.get_parameter_source(name)
         takers = [each for each, names in _TAKES.items() if name in names]
-        takers += ["an index"] * (name == "index")
         if takers and source and source.name == "COMMANDLINE":
             if experiment not in takers:
                 raise OptionError(
@@ -159,6 +183,7 @@ def _numbers(option: str, text: str) -> list[int]:
 
 
 def _print_tables(result: "Result") -> None:
+    from lsa_search.benchmark.summaries import summary_of
     from lsa_search.benchmark.tables import tables_of
 
     for number, (title, columns, rows, caption) in enumerate(tables_of(result)):
@@ -170,3 +195,4 @@ def _print_tables(result: "Result") -> None:
             note(textwrap.fill(caption, 80))
     for remark in getattr(result, "notes", ()):
         note(remark)
+    note(f"\n{textwrap.fill(summary_of(result).finding, 80)}")

@@ -161,22 +161,14 @@ def _open(hits: Results[Hit], number: int, offset: int) -> None:
     open_in_viewer(hits[number - offset - 1])
 
 
-def _is_indexed(file: Path, index: Index) -> bool:
-    """Under any of its names, such as a link's."""
-    paths = map(Path, filter(None, set(map(index.reader.path, range(len(index))))))
-    return any(os.path.exists(path) and file.samefile(path) for path in paths)  # noqa: PTH110
-
-
 def _write_run(index: Index, queries: Path, run: Path, how: dict[str, Any], as_json: bool) -> None:
-    from lsa_search.export.trec import read_queries, write_run
+    from lsa_search.export.queries import read_queries
+    from lsa_search.export.trec import write_run
 
     texts = read_queries(queries)
-    if run.exists() and run.samefile(queries):
-        raise OptionError("--run would overwrite the queries. Name another file.")
-    if run.exists() and _is_indexed(run, index):
-        raise OptionError(f"--run would overwrite {run}, which is in the index. Name another file.")
     answers = index.search_many(texts.values(), everything=True, **how)
-    lines = write_run(run, zip(texts, (hits.ranking() for hits in answers), strict=True))
+    rankings = zip(texts, (hits.ranking() for hits in answers), strict=True)
+    lines = write_run(run, rankings, index=index)
     if as_json:
         print_json(
             {"index": name_of(index), "queries": len(texts), "run": str(run), "lines": lines}

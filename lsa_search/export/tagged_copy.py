@@ -1,4 +1,4 @@
-"""The text of files for tagging, and tagged copies of folders that `--tagger pretagged` reads."""
+"""The text of files for tagging, and tagged copies of folders that the pretagged tagger reads."""
 
 import json
 import sys
@@ -6,11 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lsa_search.errors import SourceError
+from lsa_search.export.outputs import new_folder
 from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, plan_batches, read_batch, read_path
 from lsa_search.sources.decoding import Unreadable, decode, read_text
 from lsa_search.sources.formats import PLAIN_TEXT, format_of
-from lsa_search.sources.listing import Skipped, list_files
+from lsa_search.sources.listing import Listing, Skipped, list_files
 
 _BATCH_BYTES = 1 << 20
 
@@ -34,10 +35,14 @@ def write_tagged_copy(
 
     Returns the number of files written, and what was skipped.
     """
-    if target.exists() and any(target.iterdir()):
-        raise SourceError(f"{target} is not empty. Name a new folder for the tagged copy.")
     listing = list_files([str(source)])
-    target.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with new_folder(target) as draft:
+        return _write_copies(listing, draft, tag)
+
+
+def _write_copies(
+    listing: Listing, target: Path, tag: Callable[[str], str]
+) -> tuple[int, list[Skipped]]:
     skipped, copies = list(listing.skipped), dict[str, Path]()
     for batch in plan_batches(listing.files, ReadOptions(), size=_BATCH_BYTES):
         reading = read_batch(batch)
@@ -47,7 +52,7 @@ def write_tagged_copy(
             whole = document.id == name
             if name not in copies:
                 copies[name] = _free_name(target / name.lstrip("/"), ".txt" if whole else ".jsonl")
-            with copies[name].open("a", encoding="utf-8") as file:
+            with copies[name].open("a", encoding="utf-8", errors="replace") as file:
                 print(
                     tag(document.heading + document.text) if whole else _record(document, tag),
                     file=file,

@@ -50,7 +50,7 @@ def test_the_gold_tags_themselves_are_perfect_and_copies_count(gold):
 @pytest.mark.parametrize("form", FORMS)
 def test_treebanks_keep_their_raw_text(gold, form):
     content = "\ufeff" + f"{FORMS[form]}\n\n{FORMS[form]}".replace("\n", "\r\n")
-    assert read_gold(gold(content)) == [Sentence("# Don't go", "#_SYM Do_VB n't_RB go_VB")] * 2
+    assert read_gold(gold(content)) == [Sentence("# Don't go", WORDS)] * 2
 
 
 def test_a_sentence_on_each_line(gold):
@@ -65,7 +65,7 @@ def test_a_sentence_on_each_line(gold):
         ("a_DT book_NN\nplain text\n", 'line 2 has "plain"'),
         ("1\ta\t_\t_\tDT\n", "line 1 does not have the 10"),
         ("\n", "no tagged words"),
-        (GOLD, "lower --minimum"),
+        (GOLD, "lower the option minimum"),
     ],
 )
 def test_faults_name_their_line(gold, content, message):

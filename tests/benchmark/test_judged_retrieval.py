@@ -33,7 +33,7 @@ def test_the_runs_give_the_reported_measures(cli, collection):
     pairs = ([query["map"] for query in each["by_query"].values()] for each in (fine, untagged))
     assert (fine["against"], untagged["against"]) == ("untagged-latent", None)
     assert fine["differences"]["map"]["p"] == pytest.approx(ttest_rel(*pairs).pvalue)
-    for oddity in ("(unjudged)", "(lost)", "(not%20in%20the%20corpus)"):
+    for oddity in ("(unjudged)", "(lost)", "(not in the corpus)"):
         assert any(oddity in note for note in report["notes"])
 
 
@@ -104,6 +104,13 @@ def test_faulty_collections(collection, tmp_path, name, content, message):
         measure_retrieval(tmp_path / "copy")
 
 
+def test_runs_replace_no_other_file(collection, tmp_path):
+    (tmp_path / "coarse-hybrid.run").write_text("#!/bin/sh")
+    with pytest.raises(OptionError, match="no TREC run"):
+        measure_retrieval(collection, runs=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["#!/bin/sh"]
+
+
 def test_what_is_no_collection(write_files):
     folder = write_files({"a.txt": "text", "q.tsv": "1\ttext", "r.tsv": "1\ta.txt\t1"})
     with pytest.raises(SourceError, match=r"no corpus\.jsonl or queries\.jsonl"):
@@ -118,6 +125,7 @@ def test_what_is_no_collection(write_files):
     ("arguments", "code", "message"),
     [
         (["china"], 1, "--query WORD"),
+        (["--meanings", "--top", "5"], 2, "--top is for a benchmark with an index"),
         (["--runs", "out"], 2, "--runs is for a benchmark with COLLECTION"),
         (["x", "--index", "y"], 2, "--index is for a benchmark with an index"),
         (["x", "--lengths", "y"], 2, "one at a time"),

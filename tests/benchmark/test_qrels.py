@@ -1,7 +1,7 @@
 import pytest
 
 from lsa_search import SourceError
-from lsa_search.benchmark.qrels import read_qrels
+from lsa_search.benchmark.qrels import as_known, read_qrels
 
 FORMS = {
     "beir": b"query-id\tcorpus-id\tscore\n1\td1\t2\n1\td2\t0\n2\td1\t1\n",
@@ -31,8 +31,13 @@ def test_forms_that_people_save(read, form):
     assert read(FORMS[form]) == {"1": {"d1": 2, "d2": 0}, "2": {"d1": 1}}
 
 
-def test_ids_are_spelled_as_in_a_run(read):
-    assert read(b"q 1\tmy notes, old.txt\t1\n") == {"q%201": {"my%20notes,%20old.txt": 1}}
+def test_ids_keep_their_spaces_and_commas(read):
+    assert read(b"q 1\tmy notes, old.txt\t1\n") == {"q 1": {"my notes, old.txt": 1}}
+
+
+@pytest.mark.parametrize("names", [["a b", "a%20b"], ["a%20b", "a%2520b"]])
+def test_ids_are_known_as_they_are_or_as_a_run_has_them(names):
+    assert list(as_known(names, {"a b", "a%20b"}).values()) == ["a b", "a%20b"]
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,12 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 from scipy.io import mmread
+from scipy.sparse import coo_array
 
 from lsa_search import Document, Index, OptionError, QueryError, StoreError
 from lsa_search import export as exporting
 from lsa_search.export import export
+from lsa_search.export.matrix_market import write_matrix
 
 
 def lines(path):
@@ -23,6 +25,24 @@ def test_gensim_loads_the_vectors_and_finds_the_same_neighbours(demo, tmp_path):
         assert np.array_equal(loaded.vectors, np.load(tmp_path / f"tagged.{kind}.npy"))
     for term, cosine in demo.terms("china_nnp", rank="latent"):
         assert loaded.similarity("china_nnp", term) == pytest.approx(cosine, abs=1e-3)
+
+
+def test_every_spelling_leads_to_its_terms_vector(tmp_path):
+    texts = ["Physical tests. Physical cat. The physics of cats.", "The cat sat.", "A kiln."]
+    export(Index.from_texts(texts), tmp_path, formats="npy")
+    labels = lines(tmp_path / "untagged.terms.txt")
+    vectors = dict(zip(labels, np.load(tmp_path / "untagged.terms.npy").tolist(), strict=True))
+    assert len(vectors) == len(labels) and set(labels[-2:]) == {"physics", "cats"}
+    assert vectors["physics"] == vectors["physical"] != vectors["cat"] == vectors["cats"]
+    assert {"physical_jj", "cat_nn", "cats_nns"} <= set(lines(tmp_path / "tagged.terms.txt"))
+
+
+@pytest.mark.parametrize("values", [[1, 300, 70_000], [1.0, 0.99999999, 0.00012345]])
+def test_scipy_reads_matrices_back(tmp_path, values):
+    matrix = coo_array((values, ([0, 9, 999], [99, 0, 10])), (1000, 100))
+    with (tmp_path / "m.mtx").open("wb") as file:
+        write_matrix(matrix, "a comment", file)
+    assert np.allclose(mmread(tmp_path / "m.mtx").toarray(), matrix.toarray(), 0, 1e-8)
 
 
 def test_any_id_is_one_word_that_unquotes(tmp_path):
@@ -55,7 +75,7 @@ def test_the_vectors_are_the_svd_of_the_weighted_matrix(demo, tmp_path):
     matrix = mmread(tmp_path / "untagged.weighted.mtx").toarray()
     terms, documents = (np.load(tmp_path / f"untagged.{k}.npy") for k in ("terms", "documents"))
     left, values, right = np.linalg.svd(matrix, full_matrices=False)
-    rank = terms.shape[1]
+    terms, rank = terms[: len(matrix)], terms.shape[1]  # The other rows are other spellings.
     assert np.allclose(abs(terms), abs(left * values)[:, :rank], atol=1e-3)
     assert np.allclose(abs(documents), abs(right.T * values)[:, :rank], atol=1e-3)
 
