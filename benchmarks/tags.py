@@ -1,9 +1,9 @@
 """What tags do to retrieval: the tables of docs/papers.md, in Markdown.
 
-python benchmarks/tags.py DATA
+python benchmarks/tags.py DATA [EXPERIMENT ...]
 
 DATA holds the seven judged collections in the BEIR layout, bbc/corpus.jsonl, ewt/dev.tsv and
-ewt/test.tsv. Times are on one thread.
+ewt/test.tsv. The experiments are cosines, retrieval, homographs, lengths and pronouns.
 """
 
 import argparse
@@ -15,14 +15,12 @@ from threadpoolctl import threadpool_limits
 from lsa_search import Index, benchmark
 from lsa_search.benchmark.cosines import KINDS, SIDES
 from lsa_search.benchmark.measures import MEASURES, Difference
-from lsa_search.benchmark.retrieval import BASELINE, RANKINGS, Trial
+from lsa_search.benchmark.retrieval import SYSTEMS, TAG_SETS, Trial
 from lsa_search.benchmark.tables import length_name
 from lsa_search.demo import LIBRARY
 
 COLLECTIONS = ("cacm", "cf", "cisi", "cranfield", "med", "npl", "scifact")
-TAG_SETS = ("untagged", "fine", "coarse")
-SYSTEMS = (*(f"{tags}-{rank}" for rank in RANKINGS for tags in TAG_SETS), BASELINE)
-SIGNIFICANT = 0.05
+HOMOGRAPH_PRECISION = 0.92  # the target
 WORDS = 50  # ambiguous ones, for the cosines
 
 
@@ -33,7 +31,7 @@ def show(title, columns, rows):
 
 
 def marked(text, difference):
-    return text + "\\*" * (difference.p < SIGNIFICANT)
+    return text + "\\*" * difference.is_significant
 
 
 def cosines(data):
@@ -65,8 +63,8 @@ def cosines(data):
         show(f"cosines of {kind}", (f"{kind}, tagged / untagged", *names, "narrower"), rows)
 
 
-def retrieval(collections):
-    results = [benchmark.measure_retrieval(collection) for collection in collections]
+def retrieval(data):
+    results = [benchmark.measure_retrieval(data / name) for name in COLLECTIONS]
 
     def ndcg(result, name):
         text = f"{result.systems[name].scores.means()['ndcg@10']:.3f}"
@@ -76,12 +74,9 @@ def retrieval(collections):
     def summary(name):
         systems = [result.systems[name] for result in results]
         means = (fmean(each.scores.means()[measure] for each in systems) for measure in MEASURES)
-        build = sum(each.build_seconds for each in systems)
-        query = 1000 * fmean(each.query_seconds for each in systems)
-        return name, *(f"{mean:.3f}" for mean in means), f"{build:.1f}", f"{query:.1f}"
+        return name, *(f"{mean:.3f}" for mean in means)
 
-    columns = ("mean of the seven", *MEASURES.values(), "all builds, s", "query, ms")
-    show("retrieval", columns, map(summary, SYSTEMS))
+    show("retrieval", ("mean of the seven", *MEASURES.values()), map(summary, SYSTEMS))
     rows = [(name, *(ndcg(result, name) for result in results)) for name in SYSTEMS]
     show("retrieval by collection", ("nDCG@10", *COLLECTIONS), rows)
 
@@ -91,16 +86,18 @@ def homographs(data):
     builtin = benchmark.measure_homographs(files)
     brill = benchmark.measure_homographs(files, tagger="brill")
     sides = (
-        ("bare word", builtin.overall("bare"), "about 46%"),
-        ("tagged, `builtin`", builtin.overall("tagged"), "92%"),
-        ("tagged, `brill`", brill.overall("tagged"), ""),
+        ("bare word", builtin.overall("bare")),
+        ("tagged, `builtin`", builtin.overall("tagged")),
+        ("tagged, `brill`", brill.overall("tagged")),
     )
     rows = [
-        (name, f"{found['precision']:.1%}", target, f"{found['recall']:.1%}", found["unanswered"])
-        for name, found, target in sides
+        (name, f"{found['precision']:.1%}", f"{found['recall']:.1%}", found["unanswered"])
+        for name, found in sides
     ]
     size = f"{len(builtin.queries)} queries for {builtin.words} words"
-    show("homographs", (size, "precision", "target", "recall", "unanswered"), rows)
+    show("homographs", (size, "precision", "recall", "unanswered"), rows)
+    verdict = "met" if builtin.overall("tagged")["precision"] >= HOMOGRAPH_PRECISION else "MISSED"
+    print(f"\nTarget, a precision of {HOMOGRAPH_PRECISION:.0%} with `builtin`: {verdict}")
 
 
 def lengths(data):
@@ -115,9 +112,10 @@ def lengths(data):
     show("lengths", columns, rows)
 
 
-def pronouns(collections):
+def pronouns(data):
     gains = {}
-    for collection in collections:
+    for folder in COLLECTIONS:
+        collection = benchmark.read_collection(data / folder)
         index = Index.build(collection.corpus)
         trial, resolved = Trial(collection, index.settings), index.variant(resolve_pronouns=True)
         for tags in TAG_SETS[:2]:
@@ -133,16 +131,16 @@ def pronouns(collections):
 
 
 def main():
+    experiments = {f.__name__: f for f in (cosines, retrieval, homographs, lengths, pronouns)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
-    collections = [benchmark.read_collection(data / name) for name in COLLECTIONS]
+    parser.add_argument("experiments", nargs="*")
+    options = parser.parse_args()
+    if unknown := set(options.experiments) - set(experiments):
+        parser.error(f"there is no experiment {unknown.pop()}")
     with threadpool_limits(1):
-        cosines(data)
-        retrieval(collections)
-        homographs(data)
-        lengths(data)
-        pronouns(collections)
+        for name in options.experiments or experiments:
+            experiments[name](options.data)
 
 
 if __name__ == "__main__":

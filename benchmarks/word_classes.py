@@ -89,21 +89,17 @@ def main():
     bbc, cisi = (Index.build(data / name / "corpus.jsonl", workers=1) for name in ("bbc", "cisi"))
     on_bbc, on_cisi = measure_information("bbc", bbc), measure_information("cisi", cisi)
     report = measure_accuracy(bbc)
-    lowest = min(report.accuracy["all"], report.accuracy["untagged"])
     claims = [
         order("The paper's order of information, on bbc", on_bbc),
         order("The paper's order of information, on cisi", on_cisi),
         order("The paper's order of accuracy, on bbc", report.accuracy),
         gain("All content words beat nouns alone, in every split", report, "all", "noun"),
         gain("Weighting by importance helps, in every split", report, "weighted", "all"),
-        (
-            f"This project's target: {TARGET_ACCURACY:.0%} on all words",
-            "{all:.1%} on content words, {untagged:.1%} untagged".format_map(report.accuracy),
-            lowest >= TARGET_ACCURACY,
-        ),
     ]
     rows = [(claim, measured, "yes" if holds else "no") for claim, measured, holds in claims]
-    print_table("Claims and targets", ("claim", "measured", "holds"), rows)
+    print_table("The paper's claims", ("claim", "measured", "holds"), rows)
+    met = min(report.accuracy["all"], report.accuracy["untagged"]) >= TARGET_ACCURACY
+    print(f"Target, {TARGET_ACCURACY:.0%} on all words: {'met' if met else 'MISSED'}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,15 @@
 """Part-of-speech taggers behind one protocol. Each is imported only when it is asked for."""
 
+from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from lsa_search.errors import TaggerError
+from lsa_search.taggers.addresses import tag_addresses
 from lsa_search.taggers.base import Tagger
-from lsa_search.taggers.capitals import CapitalsLowered
+from lsa_search.taggers.capitals import lower_capitals
+from lsa_search.text.tokens import Tokens
 
 __all__ = ["TAGGER_NAMES", "Tagger", "load_tagger"]
 
@@ -25,16 +30,28 @@ def load_tagger(name: str = "builtin", model: str | None = None) -> Tagger:
         ) from error
 
 
+@dataclass(frozen=True)
+class _WithSharedRules:
+    """Any tagger, with the rules for text in capitals and for addresses."""
+
+    tagger: Tagger
+
+    def tag(self, tokens: Tokens) -> np.ndarray:
+        tags = self.tagger.tag(lower_capitals(tokens))
+        tag_addresses(tokens, tags)
+        return tags
+
+
 @cache
 def _load(name: str, model: str | None) -> Tagger:
     if name == "flair":
         from lsa_search.taggers.flair import FlairTagger
 
-        return CapitalsLowered(FlairTagger.load(model))
+        return _WithSharedRules(FlairTagger.load(model))
     if name == "brill":
         from lsa_search.taggers.brill.tagger import BrillTagger
 
-        return CapitalsLowered(BrillTagger.load())
+        return _WithSharedRules(BrillTagger.load())
     from lsa_search.taggers.builtin.tagger import BuiltinTagger
 
-    return CapitalsLowered(BuiltinTagger.load())
+    return _WithSharedRules(BuiltinTagger.load())

@@ -1,23 +1,14 @@
 """Text in all capitals is lower-cased before tagging: otherwise every word looks like a name."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from lsa_search.taggers.base import Tagger
 from lsa_search.text.tokens import Tokens
 
 # Inside ordinary text, a stretch needs this many capital words that directly follow another.
 # A list of acronyms has commas between them, and stays as it is.
 LONG_STRETCH = 3
-
-
-@dataclass(frozen=True)
-class CapitalsLowered:
-    tagger: Tagger
-
-    def tag(self, tokens: Tokens) -> np.ndarray:
-        return self.tagger.tag(lower_capitals(tokens))
 
 
 def lower_capitals(tokens: Tokens) -> Tokens:

@@ -127,7 +127,7 @@ def test_what_is_no_collection(write_files):
         (["china"], 1, "--query WORD"),
         (["--meanings", "--top", "5"], 2, "--top is for a benchmark with an index"),
         (["--runs", "out"], 2, "--runs is for a benchmark with COLLECTION"),
-        (["x", "--index", "y"], 2, "--index is for a benchmark with an index"),
+        (["x", "--index", "y"], 2, "--index is for a benchmark with --meanings or an index"),
         (["x", "--lengths", "y"], 2, "one at a time"),
         (["x", "--sweep", "1-5"], 2, "whole numbers"),
         (["--report", "queries.tsv"], 2, "an .html file"),
