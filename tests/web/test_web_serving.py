@@ -71,9 +71,9 @@ def test_no_request_fails_during_updates(serve, index, write_files):
     assert all(answer == ["a.txt"] for client in clients for answer in client.result())
 
 
-def spoil(folder):
-    (text,) = folder.glob("*.text.*")
-    with text.open("r+b") as file:
+def spoil(folder, table="text"):
+    (path,) = folder.glob(f"*.{table}.*")
+    with path.open("r+b") as file:
         file.write(b"spoilt")
 
 
@@ -87,12 +87,12 @@ def test_the_old_snapshot_serves_while_a_new_one_is_damaged(serve, index, write_
     site = serve(index)
     write_files({"c.txt": "A beaver builds a dam."})
     index.update()
-    (text,) = index.folder.glob("*.text.*")
-    whole = text.read_bytes()
-    spoil(index.folder)
+    (lexicon,) = index.folder.glob("*.lexicon.*")
+    whole = lexicon.read_bytes()
+    spoil(index.folder, "lexicon")
     assert (found(site, "beaver"), found(site, "otter")) == ([], ["a.txt"])
     assert "is damaged" in site.api("about")["fault"]
-    text.write_bytes(whole)
+    lexicon.write_bytes(whole)
     assert found(site, "beaver") == ["c.txt"]
 
 
