@@ -3,7 +3,6 @@
 A text's vector is the sum of the vectors of its distinct stems, each times its idf.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +11,6 @@ from lsa_search.space.counts import Counts
 from lsa_search.space.folding import weighted_sums
 from lsa_search.space.weighting import bm25_idf
 from lsa_search.text.english import EnglishVectors
-
-_BLOCK_ENTRIES = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -29,15 +26,13 @@ class EnglishSpace:
         cls, counts: Counts, rows: np.ndarray, english: EnglishVectors, workers: int
     ) -> "EnglishSpace":
         """`rows` is each term's row in `english`, or -1."""
-        from lsa_search.space.products import row_blocks
+        from lsa_search.space.products import map_product
 
         known = rows >= 0
         vectors = english.directions[rows[known]] * _weights(counts, rows, english)[known, None]
         present = replace(counts, values=np.ones_like(counts.values))
         matrix = present.select_terms(known).by_passage()
-        blocks = row_blocks(matrix, matrix.nnz // _BLOCK_ENTRIES + 1)
-        with ThreadPoolExecutor(workers) as pool:
-            parts = list(pool.map(lambda block: _quantised(block @ vectors), blocks))
+        parts = map_product(_quantised, [matrix], vectors, workers)
         directions, scales = map(np.concatenate, zip(*parts, strict=True))
         return cls(directions, scales, _sign_bits(directions))
 

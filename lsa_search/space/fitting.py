@@ -1,14 +1,13 @@
 """Makes a space from counts: weight the matrix, truncate its SVD, project the passages."""
 
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_search.space.counts import Counts
 from lsa_search.space.folding import place_passages
-from lsa_search.space.products import GramMaker, row_blocks
+from lsa_search.space.products import GramMaker, map_product, row_blocks
 from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
 from lsa_search.space.svd import truncated_svd
 from lsa_search.space.weighting import Weighting
@@ -16,7 +15,6 @@ from lsa_search.space.weighting import Weighting
 DEFAULT_FACTORS = 100
 SVD_TERMS = 1 << 16  # Rarer terms hardly move the factors. They are folded in when asked for.
 BLOCK_ENTRIES = 1 << 21
-_PROJECTED_ENTRIES = 1 << 18
 
 
 def default_factors(passages: int) -> int:
@@ -45,7 +43,7 @@ def fit(
     blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms, workers)
     rank = rank or default_factors(len(norms))
     values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
-    passages = _project(blocks, vectors, workers)
+    passages = Vectors.join(map_product(Vectors.of, blocks, vectors, workers))
     del blocks
     order = np.argsort(terms)
     vectors *= values
@@ -72,13 +70,3 @@ def _weighted_blocks(
     with ThreadPoolExecutor(workers) as pool:
         blocks, norms = zip(*pool.map(weigh, row_blocks(counts, count)), strict=True)
     return list(blocks), np.concatenate(norms)
-
-
-def _project(blocks: list[csr_array], vectors: np.ndarray, workers: int) -> Vectors:
-    parts = [part for b in blocks for part in row_blocks(b, b.nnz // _PROJECTED_ENTRIES + 1)]
-    with ThreadPoolExecutor(workers) as pool:
-        return Vectors.join(list(pool.map(partial(_project_block, vectors), parts)))
-
-
-def _project_block(vectors: np.ndarray, block: csr_array) -> Vectors:
-    return Vectors.of(block @ vectors)

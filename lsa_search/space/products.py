@@ -1,14 +1,25 @@
-"""The one way in which the SVD sees a large matrix X: the product X'X B, summed over row blocks."""
+"""Products of a sparse matrix X, which comes as row blocks, with dense ones.
+
+The SVD sees a large X in one way only: as the product X'X B, summed over the blocks.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial, reduce
+from importlib import import_module
 from itertools import pairwise
 from operator import iadd
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
+
+T = TypeVar("T")
+
+# From this many entries on, compiled products save more time than Numba takes to load.
+COMPILED_FROM = 3_000_000
+_MULTIPLIED_AT_ONCE = 1 << 18  # entries
 
 Gram = Callable[[np.ndarray], np.ndarray]
 GramMaker = Callable[[Sequence[csr_array]], AbstractContextManager[Gram]]
@@ -27,8 +38,36 @@ def partition(blocks: Sequence[csr_array], workers: int) -> list[Sequence[csr_ar
 @contextmanager
 def on_threads(blocks: Sequence[csr_array], workers: int) -> Iterator[Gram]:
     shares = partition(blocks, workers)
+    compiled = compiled_for(sum(block.nnz for block in blocks))
+
+    def product(basis: np.ndarray) -> np.ndarray:
+        fits = compiled and basis.shape[1] == compiled.LANES
+        of_share = compiled.gram_product if fits else gram_product
+        return reduce(iadd, pool.map(partial(of_share, basis=basis), shares))
+
     with ThreadPoolExecutor(len(shares)) as pool:
-        yield lambda basis: reduce(iadd, pool.map(partial(gram_product, basis=basis), shares))
+        yield product
+
+
+def map_product(
+    finish: Callable[[np.ndarray], T], blocks: Sequence[csr_array], dense: np.ndarray, workers: int
+) -> list[T]:
+    """`finish` of each stretch of rows of X @ dense. The whole product is never in memory."""
+    width = dense.shape[1]
+    if compiled := compiled_for(sum(block.nnz for block in blocks)):
+        dense = compiled.in_lanes(dense)
+
+    def of_part(part: csr_array) -> T:
+        return finish(compiled.product(part, dense)[:, :width] if compiled else part @ dense)
+
+    parts = [part for b in blocks for part in row_blocks(b, b.nnz // _MULTIPLIED_AT_ONCE + 1)]
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(of_part, parts))
+
+
+def compiled_for(entries: int) -> Any:
+    """The module of compiled products, if a matrix with so many entries repays loading it."""
+    return import_module("lsa_search.space.compiled_products") if entries >= COMPILED_FROM else None
 
 
 def row_blocks(matrix: csr_array, count: int) -> list[csr_array]:

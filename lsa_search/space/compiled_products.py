@@ -1,0 +1,107 @@
+"""The sparse products of `products.py` as loops for Numba. Only a large build imports this.
+
+The loops take a matrix X as SciPy keeps it: row i has the entries from offsets[i] up to
+offsets[i + 1]. They check no bounds of the dense arrays, and never see a stored index's numbers.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from scipy.sparse import csr_array
+
+from lsa_search.arrays.compiling import Compilable, compiled_as
+
+LANES = 16  # float32 numbers in a line of the processor's cache
+
+
+def gram_product(blocks: Sequence[csr_array], basis: np.ndarray) -> np.ndarray:
+    """The sum of X'X B over the blocks X, for a (columns, LANES) basis B."""
+    basis, sums = in_lanes(basis), _zeros(*basis.shape)
+    for block in blocks:
+        _add_gram(sums, block.indptr, block.indices, block.data, basis)
+    return sums
+
+
+def product(block: csr_array, dense: np.ndarray) -> np.ndarray:
+    """block @ dense, where `dense` comes from `in_lanes`."""
+    sums, values = _zeros(block.shape[0], dense.shape[1]), block.data.astype(np.float32, copy=False)
+    _add_product(sums, block.indptr, block.indices, values, dense)
+    return sums
+
+
+def in_lanes(dense: np.ndarray) -> np.ndarray:
+    """A copy whose rows fill whole lines of the cache. Columns of zeros make up the width."""
+    rows, width = dense.shape
+    padded = _zeros(rows, width + -width % LANES)
+    padded[:, :width] = dense
+    return padded
+
+
+def _zeros(rows: int, width: int) -> np.ndarray:
+    """They start where a line of the cache does."""
+    room = np.zeros(rows * width + LANES, np.float32)
+    start = -(room.ctypes.data // room.itemsize) % LANES
+    return room[start : start + rows * width].reshape(rows, width)
+
+
+@intrinsic
+def _add_vectors(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any) -> Any:
+    """`_add_lanes` in LLVM's terms. Numba would unroll so short a loop, and not vectorise it."""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        lanes, integer = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+
+        def address(place: int) -> Any:
+            array = context.make_array(signature.args[place])(context, builder, arguments[place])
+            number = builder.gep(array.data, [arguments[place + 1]])
+            return builder.bitcast(number, lanes.as_pointer())
+
+        target, source = address(0), address(2)
+        first = builder.insert_element(lanes(None), arguments[4], integer(0))
+        weights = builder.shuffle_vector(first, first, ir.VectorType(integer, LANES)(None))
+        products = builder.fmul(weights, builder.load(source, align=4))
+        builder.store(builder.fadd(builder.load(target, align=4), products), target, align=4)
+
+    return types.void(sums, types.int64, terms, types.int64, types.float32), write
+
+
+@compiled_as(lambda sums, at, terms, start, weight: _add_vectors(sums, at, terms, start, weight))
+def _add_lanes(sums: Any, at: int, terms: Any, start: int, weight: Any) -> None:
+    sums.reshape(-1)[at : at + LANES] += weight * terms.reshape(-1)[start : start + LANES]
+
+
+def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) -> None:
+    """sums += X'X basis, for a basis of LANES columns, in one pass over X."""
+    along = np.empty(LANES, np.float32)
+    for row in range(len(offsets) - 1):
+        entries = range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
+        along[:] = 0
+        for entry in entries:
+            _add_lanes(along, 0, basis, columns[entry] * LANES, values[entry])
+        for entry in entries:
+            _add_lanes(sums, columns[entry] * LANES, along, 0, values[entry])
+
+
+def _product_loops(sums: Any, offsets: Any, columns: Any, values: Any, dense: Any) -> None:
+    """sums += X dense, where the width of both is a multiple of LANES."""
+    width = dense.shape[1]
+    for row in range(len(offsets) - 1):
+        for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            start, weight = columns[entry] * width, values[entry]
+            for lane in range(0, width, LANES):
+                _add_lanes(sums, row * width + lane, dense, start + lane, weight)
+
+
+def _compiled(loops: Callable[..., None]) -> Callable[..., None]:
+    kernel = Compilable(loops)
+    nothing, no_rows = np.zeros((0, LANES), np.float32), np.zeros(1, np.int32)
+    while not kernel.compiled:  # Another thread may be compiling something else.
+        kernel.compile(nothing, no_rows, no_rows[:0], nothing.ravel(), nothing)
+    return kernel.compiled
+
+
+_add_gram, _add_product = _compiled(_gram_loops), _compiled(_product_loops)
