@@ -127,6 +127,11 @@ class Table:
         columns = self._columns()
         return type(self)(*(c.select(keep) if isinstance(c, Strings) else c[keep] for c in columns))
 
+    def gather(self, rows: np.ndarray) -> Self:
+        """A table of these rows, in this order."""
+        columns = self._columns()
+        return type(self)(*(c.gather(rows) if isinstance(c, Strings) else c[rows] for c in columns))
+
     @classmethod
     def join(cls, tables: Sequence[Self]) -> Self:
         parts = zip(*(table._columns() for table in tables), strict=True)

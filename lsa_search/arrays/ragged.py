@@ -25,6 +25,14 @@ def row_numbers(offsets: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+def row_sums(values: np.ndarray, offsets: np.ndarray, kind: type) -> np.ndarray:
+    """Values [1, 2, 3, 4, 5] and offsets [0, 2, 2, 5] -> [3, 0, 12]"""
+    sums: np.ndarray = np.zeros(len(offsets) - 1, kind)
+    filled = offsets[1:] > offsets[:-1]
+    sums[filled] = np.add.reduceat(values, offsets[:-1][filled], dtype=kind)
+    return sums
+
+
 def first_of_each(ordered: np.ndarray) -> np.ndarray:
     """[4, 4, 7, 9, 9] -> [0, 2, 3]"""
     changes = np.ones(len(ordered), bool)

@@ -9,9 +9,10 @@ from itertools import accumulate, chain
 import numpy as np
 
 from lsa_search.arrays.columns import Strings
-from lsa_search.arrays.ragged import offsets_of, row_numbers, stretches
+from lsa_search.arrays.ragged import offsets_of, row_sums, stretches
 from lsa_search.building.growing import GrowingLexicon
 from lsa_search.building.headings import Headings, retag_names, tokens_between
+from lsa_search.building.known_forms import known_forms
 from lsa_search.reader.corpus import LAYOUTS, Corpus, Documents, Passages, Sections
 from lsa_search.reader.fields import Fields
 from lsa_search.reader.lexicon import Lexicon
@@ -21,7 +22,6 @@ from lsa_search.schema import Document
 from lsa_search.settings import Settings
 from lsa_search.sources.passages import cut_document
 from lsa_search.taggers.tagging import tag_text
-from lsa_search.text.analyzer import Analyzer
 from lsa_search.text.pretagged import strip_tags, with_tags_throughout
 from lsa_search.text.tokens import Tokens
 from lsa_search.text.words import hash_of
@@ -81,18 +81,18 @@ def assemble(
     firsts = offsets_of(table.passages)
     headings, section_rows, minor = _locate_headings(documents, cuts, table.headings, firsts)
 
-    analyzer, lexicon = Analyzer(settings), GrowingLexicon()
+    known, lexicon = known_forms(settings), GrowingLexicon()
     streams, sizes, heading_tokens = [], [], []
     costs = [len(text) * (1 if " " in text else _UNSPACED_COST) for text in texts]
     for some in stretches(np.array(costs, np.int64), CHARACTERS_AT_ONCE):
         tokens, tags, offsets = tag(some)
-        analysis = analyzer.analyze(tokens.forms)
+        forms, form_rows = known.look_up(tokens.forms)
         starts, ends = headings.within(some).token_spans(tokens.glued, offsets)
         places = tokens_between(starts, ends)
         if retag:
             document_ends = offsets[(firsts[1:] - some.start).clip(0, len(offsets) - 1)]
-            retag_names(tokens, tags, analysis.spellings, places, document_ends)
-        uses, rows = Lexicon.of(tokens, tags, analysis, analyzer)
+            retag_names(tokens.ids, tags, forms.words[form_rows], places, document_ends)
+        uses, rows = forms.tagged(form_rows, tokens.ids, tags, known.analyzer)
         packed = pack(rows, tokens.glued, tokens.repeats, places, starts[starts < ends])
         heading_tokens.append(starts + sum(map(len, streams)))
         streams.append(lexicon.add(uses, packed))
@@ -174,7 +174,7 @@ def _numeric(lexicon: Lexicon, tokens: np.ndarray, offsets: np.ndarray) -> np.nd
     initials = lexicon.spellings.data[lexicon.spellings.offsets[:-1]]
     is_number = (initials >= ord("0")) & (initials <= ord("9"))
     votes = (is_number - NUMERIC_SHARE * lexicon.is_word).astype(np.float32)
-    return np.bincount(row_numbers(offsets), votes.take(lexicon_rows(tokens)), len(offsets) - 1) > 0
+    return row_sums(votes.take(lexicon_rows(tokens)), offsets, np.float64) > 0
 
 
 def _lengths(items: Sequence[Sized]) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lsa_search.arrays.ragged import first_of_each, ranges
 from lsa_search.text.tags import CLASSES, CODES, TAG_BITS, TAG_MASK
-from lsa_search.text.tokens import Tokens
+from lsa_search.text.words import find_keys
 
 _IS_NAME = np.isin(np.arange(TAG_MASK + 1), [CODES[tag] for tag in CLASSES["propn"]])
 
@@ -39,29 +39,30 @@ def tokens_between(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 
 def retag_names(
-    tokens: Tokens, tags: np.ndarray, spellings: list[str], places: np.ndarray, ends: np.ndarray
+    ids: np.ndarray, tags: np.ndarray, spellings: np.ndarray, places: np.ndarray, ends: np.ndarray
 ) -> None:
     """A heading's capitals are no evidence of a name, but the text under it is.
 
     Each name among the tokens at `places` takes the tag that its spelling most often has in the
-    rest of its document, if that is no name. Document i ends at the token ends[i].
+    rest of its document, if that is no name. Token i has the spelling whose hash is
+    spellings[ids[i]], and document i ends at the token ends[i].
     """
     names = places[_IS_NAME[tags[places]]]
     if not len(names):
         return
-    doubtful = {spellings[form] for form in set(tokens.ids[names].tolist())}
-    numbers = {spelling: number for number, spelling in enumerate(doubtful, 1)}
-    word_of_form = np.array([numbers.get(spelling, 0) for spelling in spellings], np.int32)
-    words = word_of_form.take(tokens.ids)
+    doubtful = np.unique(spellings[ids[names]])
+    word_of_form = find_keys(doubtful, spellings)
 
     def word_in_document(positions: np.ndarray) -> np.ndarray:
-        return ends.searchsorted(positions, "right") * (len(numbers) + 1) + words[positions]
+        return ends.searchsorted(positions, "right") * len(doubtful) + word_of_form[ids[positions]]
 
     asked = word_in_document(names)
-    words[places] = 0
-    evidence = np.flatnonzero(words)
-    uses = word_in_document(evidence) << TAG_BITS | tags[evidence]
-    uses, counts = np.unique(uses[np.isin(uses >> TAG_BITS, asked)], return_counts=True)
+    is_evidence = (word_of_form >= 0).take(ids)
+    is_evidence[places] = False
+    evidence = np.flatnonzero(is_evidence)
+    words = word_in_document(evidence)
+    wanted = find_keys(np.sort(asked), words) >= 0
+    uses, counts = np.unique(words[wanted] << TAG_BITS | tags[evidence[wanted]], return_counts=True)
     if not len(uses):
         return
     uses = uses[np.lexsort((_IS_NAME[uses & TAG_MASK], -counts, uses >> TAG_BITS))]

@@ -1,15 +1,14 @@
 """The lexicon: one row for each use, which is a token as it is written with a tag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lsa_search.arrays.columns import Strings, Table
 from lsa_search.arrays.ragged import first_of_each, ranges
 from lsa_search.settings import TagSet
-from lsa_search.text.analyzer import CONTENT, GRAMMATICAL, PUNCTUATION, Analysis, Analyzer
+from lsa_search.text.analyzer import CONTENT, GRAMMATICAL, PUNCTUATION, Analyzer
 from lsa_search.text.tags import TAG_BITS, TAG_MASK, TERM_TAGS
-from lsa_search.text.tokens import Tokens
 from lsa_search.text.words import find_keys, keys_of, keys_of_bytes, tags_of
 
 
@@ -24,33 +23,40 @@ class Lexicon(Table):
     counts: np.ndarray  # int64: tokens
 
     @classmethod
-    def of(
-        cls, tokens: Tokens, tags: np.ndarray, analysis: Analysis, analyzer: Analyzer
+    def of(cls, forms: list[str], analyzer: Analyzer) -> "Lexicon":
+        """A row for each form, without a tag and with no tokens."""
+        spellings, stems, roles = analyzer.analyze(forms)
+        return cls(
+            keys=keys_of_forms(forms),
+            forms=Strings.of(forms),
+            spellings=Strings.of(spellings),
+            words=keys_of(spellings),
+            stems=keys_of(stems),
+            roles=np.array(roles, np.uint8),
+            counts=np.zeros(len(forms), np.int64),
+        )
+
+    def tagged(
+        self, rows: np.ndarray, ids: np.ndarray, tags: np.ndarray, analyzer: Analyzer
     ) -> tuple["Lexicon", np.ndarray]:
-        """The lexicon of tagged tokens, and each token's row in it. `analysis` is of the forms."""
-        pairs = (tokens.ids << TAG_BITS) | tags
-        seen = np.zeros(len(tokens.forms) << TAG_BITS, bool)
+        """The lexicon of tagged tokens, and each token's row in it.
+
+        Token i has the tag tags[i], and the form in row rows[ids[i]] of this untagged lexicon.
+        """
+        pairs = np.left_shift(ids, TAG_BITS, dtype=np.intp)
+        pairs |= tags
+        seen = np.zeros(len(rows) << TAG_BITS, bool)
         seen[pairs] = True
         distinct = np.flatnonzero(seen)
         row_of_pair = np.empty(len(seen), np.uint32)
         row_of_pair[distinct] = np.arange(len(distinct))
-        rows = row_of_pair[pairs]
+        token_rows = row_of_pair.take(pairs)
 
-        form, tag = distinct >> TAG_BITS, tags_of(distinct)
-        forms = Strings.of(tokens.forms)
-        words = keys_of(analysis.spellings)[form]
-        roles = np.array(analysis.roles, np.uint8)[form]
-        roles[np.isin(words | tag, analyzer.grammatical_keys) & (roles == CONTENT)] = GRAMMATICAL
-        lexicon = cls(
-            keys=keys_of_bytes(forms.data.tobytes().split(b"\0")[:-1])[form] | tag,
-            forms=forms.gather(form),
-            spellings=Strings.of(analysis.spellings).gather(form),
-            words=words,
-            stems=keys_of(analysis.stems)[form],
-            roles=roles,
-            counts=np.bincount(rows, minlength=len(distinct)),
-        )
-        return lexicon, rows
+        uses, tag = self.gather(rows[distinct >> TAG_BITS]), tags_of(distinct)
+        grammatical = np.isin(uses.words | tag, analyzer.grammatical_keys)
+        uses.roles[grammatical & (uses.roles == CONTENT)] = GRAMMATICAL
+        counts = np.bincount(token_rows, minlength=len(distinct))
+        return replace(uses, keys=uses.keys | tag, counts=counts), token_rows
 
     @property
     def tags(self) -> np.ndarray:
@@ -68,6 +74,11 @@ class Lexicon(Table):
             return self.stems[uses] * (self.roles[uses] <= GRAMMATICAL)
         keys = self.stems[uses] | TERM_TAGS[tag_set][self.keys[uses] & TAG_MASK]
         return keys * (self.roles[uses] == CONTENT)
+
+
+def keys_of_forms(forms: list[str]) -> np.ndarray:
+    """The hashes of forms as they are written, and as a column of strings stores them."""
+    return keys_of_bytes(Strings.of(forms).data.tobytes().split(b"\0")[:-1])
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,8 @@ def _lanczos(
     """The largest eigenvalues, and their vectors, of the operator `product`."""
     random = np.random.default_rng(0)
     most = min(size - width, 12 * rank + 30 * width) // width * width
-    basis = np.empty((most, size), np.float32)  # Rows that stay unused take no memory.
+    # Rows that stay unused take no memory. If they lay 2 ** n apart, they would crowd the cache.
+    basis = np.empty((most, size + 48), np.float32)[:, :size]
     projected = np.zeros((most, most))  # the upper triangle of: basis, operator, basis'
     block = random.standard_normal((size, width), np.float32)
     previous: np.ndarray = np.zeros(0)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import kernel
+from lsa_search.arrays.ragged import row_sums
 from lsa_search.space.counts import Counts
 
 if TYPE_CHECKING:
@@ -27,9 +28,8 @@ class Weighting(NamedTuple):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Cells from their counts and global weights, and the norm that each row was divided by."""
         cells, sizes = self.local(counts.astype(np.float32)) * weights, np.diff(offsets)
-        norms = np.ones(len(sizes), np.float32)
-        sums = np.add.reduceat(cells**self.norm, offsets[:-1][sizes > 0])
-        norms[sizes > 0] = sums ** (1 / self.norm)
+        norms = row_sums(cells**self.norm, offsets, np.float32) ** (1 / self.norm)
+        norms[sizes == 0] = 1
         cells /= np.repeat(norms, sizes)
         return cells, norms
 

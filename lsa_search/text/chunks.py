@@ -27,6 +27,11 @@ class Chunks(NamedTuple):
     def forms(self) -> list[str]:
         return self.text.decode(errors="surrogatepass").split(" ")[:-1]
 
+    def select(self, keep: np.ndarray) -> str:
+        """The distinct chunks in the mask, each followed by a space."""
+        data = np.frombuffer(self.text, np.uint8)[np.repeat(keep, self.sizes + 1)]
+        return str(data.data, "utf-8", "surrogatepass")
+
 
 def split_chunks(texts: Iterable[str]) -> Chunks:
     encoded = [text.encode(errors="surrogatepass") for text in texts]
@@ -38,15 +43,12 @@ def split_chunks(texts: Iterable[str]) -> Chunks:
     starts = edges[::2] + 1
     sizes = edges[1::2] - edges[::2]
 
-    same_as = _representatives(buffer, words, starts, sizes)
-    distinct = np.flatnonzero(same_as == np.arange(len(starts), dtype=np.int32))
-    numbers = np.empty(len(starts), np.int32)
-    numbers[distinct] = np.arange(len(distinct), dtype=np.int32)
+    ids, distinct = _number_pairs(*_as_pairs(buffer, words, starts, sizes), _MIXER)
     text = data[ranges(starts[distinct], sizes[distinct] + 1)]
     text[np.cumsum(sizes[distinct] + 1) - 1] = ord(" ")
     text_starts = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1)
     runs = starts.searchsorted(text_starts)
-    return Chunks(text.tobytes(), sizes[distinct], numbers.take(same_as), runs)
+    return Chunks(text.tobytes(), sizes[distinct], ids, runs)
 
 
 def _blank(data: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -61,10 +63,10 @@ def _blank(data: np.ndarray, words: np.ndarray) -> np.ndarray:
     return blank
 
 
-def _representatives(
+def _as_pairs(
     buffer: bytes, words: np.ndarray, starts: np.ndarray, sizes: np.ndarray
-) -> np.ndarray:
-    """For each chunk, the position of one chunk that stands for all that are equal to it."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Two numbers for each chunk, which are equal only for equal chunks."""
     low = words[starts] & _FIRST_BYTES.take(sizes, mode="clip")
     high = sizes.astype(np.uint64) << 56
     longer = np.flatnonzero(sizes > 8)
@@ -74,22 +76,34 @@ def _representatives(
     spans = zip(starts[longest].tolist(), sizes[longest].tolist(), strict=True)
     low[longest] = [seen.setdefault(buffer[at : at + size], len(seen)) for at, size in spans]
     high[longest] = 0
-    return _find_equals(low, high, _MIXER)
+    return low, high
 
 
-def _find_equals(low: np.ndarray, high: np.ndarray, mixer: np.uint64) -> np.ndarray:
-    """Deduplicates pairs of numbers by hashing; pairs that collide are hashed again."""
+def _number_pairs(
+    low: np.ndarray, high: np.ndarray, mixer: np.uint64
+) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each pair, the same for equal ones; and for each number one pair that has it.
+
+    Deduplicates by hashing. Pairs that collide are hashed again.
+    """
     bits = max(len(low).bit_length() - 1, 8)
     slots = high * mixer
     slots ^= slots >> 29
     slots += low
     slots *= mixer
-    slots = (slots >> 64 - bits).view(np.int64)
-    table = np.empty(1 << bits, np.int32)
+    slots >>= 64 - bits
+    slots = slots.view(np.int64)
+    table = np.full(1 << bits, -1, np.int32)
     table[slots] = np.arange(len(low), dtype=np.int32)
-    winners = table.take(slots)
-    losers = np.flatnonzero((low.take(winners) != low) | (high.take(winners) != high))
-    if len(losers):
+    used = np.flatnonzero(table >= 0)
+    holders = table[used]
+    table[used] = np.arange(len(used), dtype=np.int32)
+    numbers = table.take(slots)
+    collided = low[holders].take(numbers) != low
+    collided |= high[holders].take(numbers) != high
+    if len(others := np.flatnonzero(collided)):
         another = np.uint64((int(mixer) * int(_MIXER) + 2) % 2**64)
-        winners[losers] = losers[_find_equals(low[losers], high[losers], another)]
-    return winners
+        more, their_holders = _number_pairs(low[others], high[others], another)
+        numbers[others] = more + len(holders)
+        holders = np.append(holders, others[their_holders])
+    return numbers, holders

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import count
 
 import numpy as np
 
@@ -73,9 +73,9 @@ def tokenize(runs: Iterable[str]) -> Tokens:
     from lsa_search.text.chunks import split_chunks
 
     chunks = split_chunks(runs)
-    forms, plain = chunks.forms(), _plain(chunks.text, chunks.sizes)
-    words = " ".join(compress(forms, plain.tolist())).replace(",", " ,").replace(".", " .")
-    cut = _TOKEN.findall(" ".join([*compress(forms, (~plain).tolist()), ""]))
+    plain = _plain(chunks.text, chunks.sizes)
+    words = chunks.select(plain).replace(",", " ,").replace(".", " .")
+    cut = _TOKEN.findall(chunks.select(~plain))
     pieces = split_chunks([words, " ".join(cut)])
 
     # The pieces are those of the plain chunks and then of the others. Their lengths tell whose.

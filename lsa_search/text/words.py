@@ -17,6 +17,7 @@ from lsa_search.text.tokens import INVISIBLE
 MAX_WORD_LENGTH = 80  # Longer words are told apart by their beginnings.
 WORD_MASK = np.uint64(2**64 - 1 - TAG_MASK)
 NO_WORD = np.uint64(0)
+_SORTED_FROM = 2000  # So many keys are found faster in order, sorting included.
 
 _IGNORED = re.compile(rf"[,\u0300-\u036f{INVISIBLE}]|\.(?<=[a-z]\.)")  # 1,000 café U.S.
 _PUNCTUATION = re.compile(r"\n(?:[^\w\n]|_)++(?=\n)")
@@ -56,6 +57,10 @@ def find_keys(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """The place of each key among the sorted `known` ones, or -1."""
     if not len(known):
         return np.full(len(keys), -1)
-    places = known.searchsorted(keys)
+    if len(keys) < _SORTED_FROM:
+        places = known.searchsorted(keys)
+    else:
+        places, order = np.empty(len(keys), np.intp), keys.argsort()
+        places[order] = known.searchsorted(keys[order])
     places[known.take(places, mode="clip") != keys] = -1
     return places
