@@ -82,7 +82,8 @@ def assemble(
     headings, section_rows, minor = _locate_headings(documents, cuts, table.headings, firsts)
 
     known, lexicon = known_forms(settings), GrowingLexicon()
-    streams, sizes, heading_tokens = [], [], []
+    streams: list[np.ndarray] = []
+    sizes, heading_tokens = [], []
     costs = [len(text) * (1 if " " in text else _UNSPACED_COST) for text in texts]
     for some in stretches(np.array(costs, np.int64), CHARACTERS_AT_ONCE):
         tokens, tags, offsets = tag(some)

@@ -73,7 +73,8 @@ def count_terms(corpus: Corpus, names: Sequence[str], settings: Settings) -> dic
         _headings_above(corpus, headings),
         naming,
     ]
-    return tables | {"extras": Terms.join(extras).counts(size)}
+    tables["extras"] = Terms.join(extras).counts(size)
+    return {name: counts.compact() for name, counts in tables.items()}
 
 
 def _names(corpus: Corpus, names: Sequence[str], analyzer: Analyzer) -> tuple[Terms, Terms]:

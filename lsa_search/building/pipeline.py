@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from lsa_search.arrays.memory import release_memory
 from lsa_search.building.inventory import Inventory
 from lsa_search.building.merging import Merger
 from lsa_search.building.shards import Shard, make_shard
@@ -34,7 +37,7 @@ from lsa_search.text.words import find_keys, keys_of
 Progress = Callable[[str, float, float], None]  # the step, how much is done, and of how much
 
 # Large shards repeat less work on distinct words; small ones take less memory and share better.
-SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 4 << 20
+SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 3 << 20
 
 
 def quiet(step: str, done: float, total: float) -> None:
@@ -102,14 +105,29 @@ class Build:
 
     def factor(self) -> None:
         """Make both spaces, and the passages' general-English vectors."""
+        release_memory()
+        with ThreadPoolExecutor(self._threads) as threads:
+            tables = [f"{name}.counts" for name in self.settings.spaces]
+            joining = [threads.submit(self._store_counts, table) for table in tables]
+            import_module("lsa_search.space.fitting")  # SciPy loads meanwhile.
+        for table in joining:
+            table.result()
         for name in self.settings.spaces:
+            release_memory()
             self._factor_space(name)
+        release_memory()
         self.make_english()
+
+    def _store_counts(self, table: str) -> None:
+        self.merger.finish_counts(table)
+
+    @property
+    def _threads(self) -> int:
+        return min(self.workers.count, cores())
 
     def make_english(self) -> None:
         counts = restore(Counts, self.draft.get("untagged.counts"))
-        workers = min(self.workers.count, cores())
-        english = EnglishSpace.of(counts, self.english_rows(counts), load_english(), workers)
+        english = EnglishSpace.of(counts, self.english_rows(counts), load_english(), self._threads)
         self.draft.put("english", flatten(english))
 
     def _factor_space(self, name: SpaceName) -> None:
@@ -118,11 +136,11 @@ class Build:
 
         self.progress(f"Factoring the {name} matrix", 0, 0)
         space = fit(
-            self.merger.finish_counts(f"{name}.counts"),
+            restore(Counts, self.draft.get(f"{name}.counts")),
             WEIGHTINGS[self.settings.weighting],
             self.settings.factors,
             prose=self.prose,
-            workers=min(self.workers.count, cores()),
+            workers=self._threads,
             gram=self.workers.gram,
         )
         self.draft.put(f"{name}.factors", flatten(space.factors))

@@ -69,7 +69,11 @@ def _add_vectors(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any
     return types.void(sums, types.int64, terms, types.int64, types.float32), write
 
 
-@compiled_as(lambda sums, at, terms, start, weight: _add_vectors(sums, at, terms, start, weight))
+def _as_vectors(sums: Any, at: int, terms: Any, start: int, weight: Any) -> None:
+    _add_vectors(sums, at, terms, start, weight)  # type: ignore[call-arg]
+
+
+@compiled_as(_as_vectors)
 def _add_lanes(sums: Any, at: int, terms: Any, start: int, weight: Any) -> None:
     sums.reshape(-1)[at : at + LANES] += weight * terms.reshape(-1)[start : start + LANES]
 

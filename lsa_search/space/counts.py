@@ -63,7 +63,7 @@ class Counts:
     def join(cls, parts: Sequence["Counts"]) -> "Counts":
         """One matrix with the passages of all the parts, in order."""
         if len(parts) == 1:
-            return parts[0]
+            return parts[0]._with_types(np.int64, np.int32)
         keys = np.sort(np.concatenate([part.keys for part in parts]))
         keys = keys[first_of_each(keys)]
         rows = [keys.searchsorted(part.keys).astype(np.int32) for part in parts]
@@ -78,7 +78,7 @@ class Counts:
         free = np.ones(len(passages), bool)
         for part, terms in zip(parts[1:], rows[1:], strict=True):
             places = ranges(filled[terms], part.document_frequencies)
-            passages[places], values[places] = part.passages + earlier, part.values
+            passages[places], values[places] = part.passages + np.int32(earlier), part.values
             free[places] = False
             filled[terms] += part.document_frequencies
             earlier += part.passage_count
@@ -121,6 +121,18 @@ class Counts:
     def clipped(self) -> "Counts":
         """With values of one byte."""
         return replace(self, values=self.values.clip(0, 255).astype(np.uint8))
+
+    def compact(self) -> "Counts":
+        """With the smallest types that will do, for a part that waits for `join`."""
+        offsets = np.int32 if len(self.passages) < 2**31 else np.int64
+        return self._with_types(offsets, np.uint16 if self.passage_count < 2**16 else np.int32)
+
+    def _with_types(self, offsets: type, passages: type) -> "Counts":
+        return replace(
+            self,
+            offsets=self.offsets.astype(offsets, copy=False),
+            passages=self.passages.astype(passages, copy=False),
+        )
 
     def sum_by_term(self, entries: np.ndarray, kind: type) -> np.ndarray:
         sums: np.ndarray = np.empty(len(self.keys), kind)

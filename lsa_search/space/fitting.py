@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy.sparse import csr_array
 
+from lsa_search.arrays.memory import release_memory
 from lsa_search.space.counts import Counts
 from lsa_search.space.folding import place_passages
-from lsa_search.space.products import GramMaker, map_product, row_blocks
+from lsa_search.space.products import GramMaker, compiled_for, map_product, row_blocks
 from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
 from lsa_search.space.svd import truncated_svd
 from lsa_search.space.weighting import Weighting
@@ -40,11 +41,14 @@ def fit(
         return place_passages(counts, narrow.factors, weighting, narrow.projection, prose)
     weights, totals = weighting.weigh_terms(counts)
     terms = _commonest_terms(counts)
-    blocks, norms = _weighted_blocks(counts.by_passage(), weighting, weights, terms, workers)
+    with ThreadPoolExecutor(1) as thread:
+        weighing = thread.submit(_weighted_blocks, counts, weighting, weights, terms, workers)
+        compiled_for(len(counts.passages))  # Numba loads meanwhile.
+    blocks, norms = weighing.result()
+    release_memory()
     rank = rank or default_factors(len(norms))
     values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
     passages = Vectors.join(map_product(Vectors.of, blocks, vectors, workers))
-    del blocks
     order = np.argsort(terms)
     vectors *= values
     scaled = Vectors.of(vectors, NOISE * values.min(initial=np.inf)).select(order)
@@ -58,7 +62,7 @@ def _commonest_terms(counts: Counts) -> np.ndarray:
 
 
 def _weighted_blocks(
-    counts: csr_array, weighting: Weighting, weights: np.ndarray, terms: np.ndarray, workers: int
+    counts: Counts, weighting: Weighting, weights: np.ndarray, terms: np.ndarray, workers: int
 ) -> tuple[list[csr_array], np.ndarray]:
     """The columns `terms` of the weighted matrix as row blocks, and the whole rows' norms."""
 
@@ -66,7 +70,8 @@ def _weighted_blocks(
         weighted, norms = weighting.apply(block, weights)
         return weighted[:, terms], norms
 
-    count = workers * (counts.nnz // (workers * BLOCK_ENTRIES) + 1)  # as many for each worker
+    matrix = counts.by_passage()
+    count = workers * (matrix.nnz // (workers * BLOCK_ENTRIES) + 1)  # as many for each worker
     with ThreadPoolExecutor(workers) as pool:
-        blocks, norms = zip(*pool.map(weigh, row_blocks(counts, count)), strict=True)
+        blocks, norms = zip(*pool.map(weigh, row_blocks(matrix, count)), strict=True)
     return list(blocks), np.concatenate(norms)

@@ -52,7 +52,7 @@ def fold_in(counts: Counts, old: Space, kept: np.ndarray, prose: np.ndarray) -> 
 def weighted_sums(
     cells: np.ndarray, rows: np.ndarray, offsets: np.ndarray, vectors: np.ndarray
 ) -> np.ndarray:
-    """For each stretch between `offsets`, the sum of cells[i] * vectors[rows[i]]; -1 adds nothing."""
+    """For each stretch between `offsets`, the sum of cells[i] * vectors[rows[i]]. -1 adds 0."""
     sums = np.zeros((len(offsets) - 1, vectors.shape[1]), np.float32)
     for number in range(len(sums)):
         entries = np.arange(offsets[number], offsets[number + 1])
