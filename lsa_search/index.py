@@ -17,7 +17,7 @@ from lsa_search.search.lookup import as_written
 from lsa_search.search.neighbours import Term, WordRanking, as_asked, latent_neighbours
 from lsa_search.search.page import Page
 from lsa_search.search.parsing import parse
-from lsa_search.search.ranking import answer
+from lsa_search.search.ranking import answer, answer_from
 from lsa_search.search.search import Search
 from lsa_search.search.syntax import Query, read_tokens, read_words
 from lsa_search.settings import Location, Options, Order, Ranking, Settings, SpaceChoice
@@ -129,9 +129,7 @@ class Index:
         search = Search(self.reader, parsed, space, rank)
         if document is not None:
             search.narrow(np.arange(len(self)) == self._row(document))
-        return Results.of(
-            Page(answer(search, offset + top, sort), slice(offset, offset + top), passages)
-        )
+        return Results.of(Page(answer_from(search, offset, top, sort), slice(top), passages))
 
     def search_many(
         self,
@@ -188,9 +186,7 @@ class Index:
             and (allowed := Search(reader, parse(filters, reader)).documents) is not None
         ):
             search.narrow(allowed)
-        return Results.of(
-            Page(answer(search, offset + top, sort), slice(offset, offset + top), passages)
-        )
+        return Results.of(Page(answer_from(search, offset, top, sort), slice(top), passages))
 
     def terms(
         self,

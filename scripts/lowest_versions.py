@@ -1,4 +1,4 @@
-"""Prints pip constraints that hold each dependency at the lowest version that is declared for it."""
+"""Prints pip constraints that hold each dependency at the lowest version declared for it."""
 
 import re
 import tomllib

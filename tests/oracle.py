@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import cache
 from itertools import accumulate, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -220,7 +219,7 @@ class Oracle:
                     if 0 <= start + at + n < len(stream)
                 ]
                 asked += len(wanted)
-                found += len(commonprefix([wanted, there]))
+                found += sum(wanted[: n + 1] == there[: n + 1] for n in range(len(wanted)))
             return (likeness(at, word) + found) / (1 + asked)
 
         spelling = order = held = 0

@@ -73,9 +73,9 @@ def _radix_sorted(places: Any, values: Any, count: int) -> Any:
         for byte in range(256):
             starts[byte + 1] += starts[byte]
         for key in keys:
-            byte = key >> np.uint64(shift) & np.uint64(255)
-            spare[starts[byte]] = key
-            starts[byte] += 1
+            digit = key >> np.uint64(shift) & np.uint64(255)
+            spare[starts[digit]] = key
+            starts[digit] += 1
         keys, spare = spare, keys
     best = np.empty(max(min(count, len(keys)), 0), np.int64)
     for row in range(len(best)):

@@ -128,6 +128,27 @@ def answer(
     return found
 
 
+def answer_from(search: Search, offset: int, top: int, order: Order) -> Answer:
+    """The results from `offset` on: all that the list of the first `offset` does not have.
+
+    A longer list looks further, and may find one that a shorter list missed. It is not passed over.
+    """
+    found = answer(search, offset + top, order)
+    if not offset:
+        return found
+    groups = search.reader.derived(_passage_groups, False)
+    later = ~np.isin(
+        groups[found.passages], groups[answer(search, offset, order).passages[:offset]]
+    )
+    return _with_results(found, found.passages[later], found.cosines[later])
+
+
+def _with_results(found: Answer, passages: np.ndarray, cosines: np.ndarray) -> Answer:
+    listed = replace(found, passages=passages, cosines=cosines)
+    vars(listed)["documents"] = found.documents  # Only `found` knows all the related ones.
+    return listed
+
+
 def _by_cosine(search: Search, wanted: int, everything: bool) -> Answer:
     reader = search.reader
     groups = reader.derived(_passage_groups, everything)
@@ -193,10 +214,8 @@ def _listing(found: Answer, documents: np.ndarray, keep: int) -> Answer:
     places = np.repeat(np.arange(len(each)), list(map(len, each)))
     order = np.lexsort((-cosines, places))
     best = order[first_of_each_group(places[order])]
-    listed = replace(
+    return _with_results(
         found,
-        passages=np.append(found.passages[:keep], passages[best]),
-        cosines=np.append(found.cosines[:keep], cosines[best].clip(0, 1)),
+        np.append(found.passages[:keep], passages[best]),
+        np.append(found.cosines[:keep], cosines[best].clip(0, 1)),
     )
-    vars(listed)["documents"] = found.documents  # Only `found` knows all the related ones.
-    return listed

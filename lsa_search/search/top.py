@@ -2,7 +2,7 @@
 
 Passages are taken in growing batches, in the order of their keyword scores. Their vectors are
 cheap to compare, but their tokens are not, so those are read only where the passage could reach
-the results. The search ends with the first batch that adds no result.
+the results. The search ends when batches no longer add results.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,9 @@ from lsa_search.search.vectors import (
 )
 
 FIRST_BATCH, GROWTH = 40, 3  # Feedback comes from the first batch.
-MARGIN = 1.04  # A passage is thought able to gain this much more by its tokens than any result did.
+# A passage is thought able to gain this much more by its tokens than any result did, and the search
+# ends after this many batches that add no result. Up to MEDIUM_INDEX passages, more care is cheap.
+LARGE_EFFORT, MEDIUM_EFFORT, MEDIUM_INDEX = (1.04, 1), (1.3, 2), 30_000
 ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual one
 SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
 NEIGHBOURS = 40  # passages that the general-English block may add
@@ -113,9 +115,10 @@ def _rank_matches(
     )
 
     exhaustive = len(groups) <= SMALL_INDEX
-    while len(ordered) >= depth:
+    margin, patience = MEDIUM_EFFORT if len(groups) <= MEDIUM_INDEX else LARGE_EFFORT
+    while len(ordered) >= depth and patience:
         last = 0.0 if exhaustive else _last_cosine(leaders, wanted)
-        gain = leaders.gains[:wanted].max() * MARGIN
+        gain = leaders.gains[:wanted].max() * margin
         least = (last - shares.latent - shares.english) / gain  # keyword score
         if scores[ordered[depth - 1]] < least:
             break
@@ -134,8 +137,7 @@ def _rank_matches(
         before = leaders.cosines[:wanted].sum()
         of_words = word_cosines(index, asked, matches, batch[:kept])
         leaders = _join(leaders, batch[:kept], of_words, of_vectors, scores, groups)
-        if last and leaders.cosines[:wanted].sum() == before:
-            break
+        patience -= last > 0 and leaders.cosines[:wanted].sum() == before
     return leaders, own[1], vectors, len(ordered)
 
 

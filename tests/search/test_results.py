@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from oracle import random_texts
 
 from lsa_search import Document, Index, OptionError, Section
 from lsa_search.arrays.columns import Categories
@@ -146,3 +147,10 @@ def test_an_index_from_before_a_field_has_it_empty():
     older = {name: array for name, array in arrays.items() if not name.startswith("author.")}
     author = Fields.restore(older, len(MAILS))["author"]
     assert (type(author), author.tolist()) == (Categories, [""] * 4)
+
+
+def test_pages_of_a_large_index_neither_repeat_nor_lose_a_result():
+    index = Index.from_texts(random_texts(5, documents=900), factors=10, tags="none")
+    total = index.search("w3 w8").total
+    pages = [index.search("w3 w8", top=100, offset=n) for n in range(0, total, 100)]
+    assert len({hit.id for page in pages for hit in page}) == sum(map(len, pages)) == total > 100

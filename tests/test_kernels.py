@@ -1,0 +1,90 @@
+"""The compiled loops agree with the NumPy that they stand for, and never read out of bounds."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsa_search import Index
+from lsa_search.arrays import compiling
+from lsa_search.arrays.compiling import Compilable
+from lsa_search.arrays.highest import highest
+from lsa_search.arrays.primitives import equal_bits, place_of, place_of_key
+
+
+@Compilable
+def primitives(values, count, keys, key):
+    bits = equal_bits(keys.reshape(1, -1), np.array([key]))
+    return (
+        highest(values, count, 0.0),
+        highest(bits, count, 0.0),
+        place_of(keys, key),
+        place_of_key(keys, key),
+    )
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0, 1, 50, 5000, 20_000]), st.integers(1, 400))
+def test_the_loops_agree_with_a_plain_sort(seed, size, count):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=size).round(random.integers(1, 7)).astype(np.float32) ** 3
+    keys = np.sort(random.integers(0, 2**64, size + 1, np.uint64))
+    key = random.choice(
+        [keys[-1], random.choice(keys), np.uint64(0), random.integers(0, 2**64, None, np.uint64)]
+    )
+    agreement = np.array([64 - (each ^ int(key)).bit_count() for each in keys.tolist()])
+    expected = [
+        [n for n in np.argsort(-each, kind="stable")[:count].tolist() if each[n] > 0]
+        for each in (values, agreement)
+    ]
+    for run in (primitives.plain, primitives.compile):
+        *orders, place, place_by_hash = run(values, count, keys, key)
+        assert [order.tolist() for order in orders] == expected
+        assert place == place_by_hash == (keys < key).sum()
+
+
+def test_garbage_in_any_array_is_an_error_or_an_answer(demo, monkeypatch):
+    """The process would die of a read far out of bounds."""
+    monkeypatch.setattr(compiling, "PATIENCE", -1)
+    random, stored, errors = np.random.default_rng(0), demo.reader.stored, 0
+    for table, arrays in stored.tables.items():
+        for name, array in arrays.items():
+            if name.endswith(("offsets", "uses", "passages", "data", "threads", "keys", "values")):
+                noise = random.integers(0, 256, array.nbytes, np.uint8).view(array.dtype)
+                damaged = np.where(random.random(array.size) < 0.5, noise, array.ravel())
+                if table in ("documents", "blocks"):  # These size the arrays that are made.
+                    damaged = (damaged % 9).astype(array.dtype)
+                tables = stored.tables | {table: arrays | {name: damaged.reshape(array.shape)}}
+                try:
+                    index = Index(stored._replace(tables=tables))
+                    [index.search(query) for query in ("china trade ships", "china_noun", "kil*")]
+                except Exception:
+                    errors += 1
+    assert errors > 5
+
+
+SCRIPT = """
+import sys
+from lsa_search import Index
+from lsa_search.arrays import compiling
+from lsa_search.search.phrases import scan_tokens
+
+index = Index.from_texts(["bone china", "china bone"])
+assert "numba" not in sys.modules
+compiling.PATIENCE = -1
+print(len(index.search('"bone china"', rank="latent")), bool(scan_tokens.compiled))
+"""
+
+
+def test_a_cache_folder_that_cannot_be_made_costs_only_time(tmp_path):
+    (tmp_path / "file").write_text("")
+    cache = {
+        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT], env=os.environ | cache, capture_output=True, text=True
+    )
+    assert done.stdout == "1 True\n", done.stderr
