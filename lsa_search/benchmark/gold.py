@@ -4,14 +4,16 @@ import re
 from typing import NamedTuple
 
 from lsa_search.errors import SourceError
+from lsa_search.export.delimited import split_line
 from lsa_search.settings import Location
 from lsa_search.sources.decoding import read_text
+from lsa_search.sources.delimiters import sniff_delimiter
 from lsa_search.sources.formats.conllu import tagged_words
 from lsa_search.text.pretagged import first_untagged, strip_tags
 
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
-_COMMENT = re.compile(r"#(?!\t|[_/]\S+(\s|$))")  # "#" is also a word.
-_HEADER = re.compile(r"(?:word|token|form)s?\W+(?:x?pos|penn|gold)?[\W_]?(?:tag|x?pos)s?", re.I)
+_COMMENT = re.compile(r"#(?!\S*\t|\S*[_/][A-Za-z$#|]{1,9}(\s|$))")  # "#" and "#tea" are also words.
+_HEADER = re.compile(r"\W?(word|token|form)s?\W+(x?pos|penn|gold)?[\W_]?(tag|x?pos)s?\W?", re.I)
 
 Word = tuple[str, str]  # as written, and its Penn tag
 
@@ -31,7 +33,11 @@ def read_gold(path: Location) -> list[Sentence]:
     lines = [line.strip() for line in read_text(path).split("\n")]
     lines = ["" if _HEADER.fullmatch(line) else line for line in lines]
     first = next((line for line in lines if line and not _COMMENT.match(line)), "")
-    columns = first.count("\t") + 1 if first_untagged(first) else 1
+    delimiter = "\t" if "\t" in first else sniff_delimiter(first, ";,")
+    columns = len(_cells(first, delimiter)) if first_untagged(first) else 1
+    if delimiter != "\t":  # Only a word and its tag are saved so.
+        columns = 2 if columns == 2 and " " not in first else 1
+    lines = [line if line.strip(delimiter) else "" for line in lines]
     sentences: list[Sentence] = []
     text, words = "", list[Word]()
     for number, line in enumerate([*lines, ""], 1):
@@ -39,7 +45,7 @@ def read_gold(path: Location) -> list[Sentence]:
             text = found[1]
         elif line and not _COMMENT.match(line):
             try:
-                words += _read_words(line, columns)
+                words += _read_words(line, delimiter, columns)
             except SourceError as error:
                 raise SourceError(f"{path}, line {number} {error}.") from None
         if words and (columns == 1 or not line):
@@ -50,8 +56,16 @@ def read_gold(path: Location) -> list[Sentence]:
     return sentences
 
 
-def _read_words(line: str, columns: int) -> list[Word]:
-    fields = [field.strip() for field in line.split("\t")]
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = split_line(line, delimiter)
+    return [
+        cell.strip()
+        for cell in (cells if len(cells) == 2 and all(cells) else line.split(delimiter))
+    ]
+
+
+def _read_words(line: str, delimiter: str, columns: int) -> list[Word]:
+    fields = _cells(line, delimiter)
     if columns == 2:
         if len(fields) != 2:
             raise SourceError("is not a word, a tab and a tag")

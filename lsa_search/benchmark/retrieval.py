@@ -23,6 +23,7 @@ from lsa_search.settings import MAX_FACTORS, Location, Options, Ranking, Setting
 T = TypeVar("T")
 
 DEPTH = 1000  # results for each query
+_MANY_QUERIES = 10  # Fewer are answered before the kernels would compile themselves.
 RANKINGS: tuple[Ranking, ...] = ("latent", "hybrid")
 TAG_SETS = ("untagged", "fine", "coarse")
 BASELINE = "whoosh-bm25f"
@@ -131,6 +132,9 @@ def measure_retrieval(
     trial = Trial(collection, settings, None if runs is None else Runs(Path(runs), fine))
     notes = list(collection.notes)
     notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
+    if len(collection.queries) >= _MANY_QUERIES:  # Or one system's time would include compiling.
+        progress("Preparing to search", 0, 0)
+        fine.warm_up()
     shared = fine, fine_seconds
     untagged: Options = {**options, "tags": "none"}
     makers: dict[str, Callable[[], tuple[Index, float]]] = {

@@ -8,7 +8,7 @@ from lsa_search.benchmark.lengths import Length, LengthResult
 from lsa_search.benchmark.meanings import MEASURES as MEANING_MEASURES
 from lsa_search.benchmark.meanings import MeaningsReport
 from lsa_search.benchmark.measures import MEASURES, Difference
-from lsa_search.benchmark.retrieval import RetrievalResult
+from lsa_search.benchmark.retrieval import BASELINE, RetrievalResult
 
 Result = CosineResult | RetrievalResult | HomographResult | LengthResult | MeaningsReport
 Cell = str | int | float | None
@@ -88,11 +88,12 @@ def _significance(result: RetrievalResult) -> Table:
         if compared := result.against_untagged(name):
             ndcg, average = compared[1]["ndcg@10"], compared[1]["map"]
             rows.append((name, *_difference(ndcg), ndcg.better, ndcg.worse, *_difference(average)))
+    whoosh = "; Whoosh against untagged-hybrid" if BASELINE in result.systems else ""
     return Table(
         "Difference from untagged",
         ("system", "nDCG@10", "p", "better", "worse", "MAP", "p"),
         rows,
-        "Against the same ranking without tags; Whoosh against untagged-hybrid. Better and worse "
+        f"Against the same ranking without tags{whoosh}. Better and worse "
         "count queries by nDCG@10. p is from a two-sided paired t-test, with no correction for "
         "the number of tests.",
     )

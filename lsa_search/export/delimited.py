@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lsa_search.sources.delimiters import DECLARED_DELIMITER, sniff_delimiter
 
 _TITLE_ROWS = 10  # A header may stand this far down.
-_COMMENT = re.compile(r'^"?# .*', re.M)
+COMMENT = re.compile(r'^"?# .*', re.M)
 
 
 class Row(NamedTuple):
@@ -26,7 +26,7 @@ class LineError(Exception):
 
 def read_rows(text: str, delimiters: str) -> tuple[list[Row], str]:
     """The rows that are neither empty nor `# comments`, and which of `delimiters` parts them."""
-    text = _COMMENT.sub("", text)
+    text = COMMENT.sub("", text)
     delimiter = sniff_delimiter(text, delimiters)
     if declared := DECLARED_DELIMITER.match(text):
         text = "\n" + text[declared.end() :]
@@ -39,18 +39,23 @@ def read_rows(text: str, delimiters: str) -> tuple[list[Row], str]:
     return rows, delimiter
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    def reader(lines: Iterable[str]) -> Any:
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+def split_line(line: str, delimiter: str) -> list[str]:
+    """The cells of one line. Quotation marks that do not enclose a cell are just text."""
+    try:
+        return next(_reader([line], delimiter))
+    except csv.Error:
+        return line.split(delimiter)
 
-    if delimiter.isspace():  # Here a quotation mark is often just text, and never joins lines.
-        for number, line in enumerate(text.split("\n"), 1):
-            try:
-                yield number, next(reader([line]))
-            except csv.Error:
-                yield number, line.split(delimiter)
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    if delimiter.isspace():  # Such files are seldom quoted, so a quotation mark joins no lines.
+        yield from enumerate((split_line(line, delimiter) for line in text.split("\n")), 1)
         return
-    records, number = reader(io.StringIO(text)), 1
+    records, number = _reader(io.StringIO(text), delimiter), 1
     try:
         for cells in records:
             yield number, cells

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from html import unescape
 
 from lsa_search.errors import SourceError
-from lsa_search.export.delimited import LineError, Row, find_columns, find_header, read_rows
+from lsa_search.export.delimited import (
+    COMMENT,
+    LineError,
+    Row,
+    find_columns,
+    find_header,
+    read_rows,
+)
 from lsa_search.settings import Location
 from lsa_search.sources.decoding import read_text
 from lsa_search.sources.delimiters import DELIMITERS
@@ -19,6 +26,7 @@ _COLUMNS = (
     ("(query|question)?text", "query", "title", "question|topic|search|description|desc"),
 )
 _NUMBERED = re.compile(r"[^\s\d]*\d\S*")  # 7, q7 and 2019-7 look like ids.
+_JSON = re.compile(r"[\s\[]*\{")
 _TOPIC = re.compile(r"<top(?:\s[^<>]*)?>", re.I)
 _TOPIC_FIELD = re.compile(
     r"<(?:\w\w-)?(num|title|desc)>\s*(?:(?:Number|Topic|Description):)?((?:[^<]|<(?![/\w]))*)", re.I
@@ -27,8 +35,8 @@ _TOPIC_FIELD = re.compile(
 
 def read_queries(path: Location) -> dict[str, str]:
     """Each query's text by its id, from the file at `path`."""
-    text, queries = read_text(path), dict[str, str]()
-    if text.lstrip().startswith("{"):
+    text, queries = COMMENT.sub("", read_text(path)), dict[str, str]()
+    if _JSON.match(text):
         read = _from_json
     else:
         read = _from_topics if _TOPIC.search(text) and "<num>" in text.lower() else _from_table
@@ -41,7 +49,7 @@ def read_queries(path: Location) -> dict[str, str]:
             queries[name] = query
     except LineError as error:
         raise SourceError(f"{path}, {error}.") from None
-    if not queries:
+    if not any(queries.values()):
         raise SourceError(f"{path} holds no queries.")
     return queries
 
@@ -52,8 +60,10 @@ def _from_json(text: str) -> Queries:
             continue
         try:
             record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise LineError(number, f"this is not one JSON object ({error})") from None
+        except (ValueError, RecursionError):
+            raise LineError(
+                number, "this is not one whole JSON object, as JSON Lines has"
+            ) from None
         places = find_columns(list(record), _COLUMNS) if isinstance(record, dict) else None
         name, query = [[*record.values()][place] for place in places] if places else (None, None)
         if not isinstance(name, str | int) or not isinstance(query, str):
@@ -96,20 +106,22 @@ def _without_header(rows: list[Row], delimiter: str) -> Queries:
     def numbered(column: int) -> bool:
         return all(_NUMBERED.fullmatch(cells[column]) for _, cells in rows)
 
+    if _has_unknown_header(rows):
+        raise LineError(rows[0].line, "this looks like a header. Name its columns id and text")
+    some_text = any(len(cells) > 1 for _, cells in rows)
     pairs = all(len(cells) == 2 for _, cells in rows)
     if pairs and numbered(1) and any(" " in cells[0] for _, cells in rows):
         yield from ((line, name, query) for line, (query, name) in rows)
         return
     for line, (name, *query) in rows:
         # Only a tab shows that "china, porcelain" is not one query that lacks its id.
-        if not (_NUMBERED.fullmatch(name) or (delimiter == "\t" and query)) or (
-            not query and not any(len(cells) > 1 for _, cells in rows)
-        ):
+        has_id = _NUMBERED.fullmatch(name) or (delimiter == "\t" and query)
+        if not (has_id and some_text):
             raise LineError(line, "expected an id, a tab and the query, or a header: id, text")
-        if line == rows[0].line and len(rows) > 1 and _is_unknown_header(name, rows[1:]):
-            raise LineError(line, "this looks like a header. Name its columns id and text")
         yield line, name, " ".join(query)
 
 
-def _is_unknown_header(name: str, below: list[Row]) -> bool:
-    return not _NUMBERED.fullmatch(name) and all(cells[0].isdecimal() for _, cells in below)
+def _has_unknown_header(rows: list[Row]) -> bool:
+    """Whether single words stand above rows that begin with numbers."""
+    names_only = len(rows) > 1 and len(rows[0].cells) > 1 and all(map(str.isalpha, rows[0].cells))
+    return names_only and all(cells[0].isdecimal() for _, cells in rows[1:])

@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 
 from lsa_search import SourceError
@@ -51,6 +54,18 @@ def test_the_gold_tags_themselves_are_perfect_and_copies_count(gold):
 def test_treebanks_keep_their_raw_text(gold, form):
     content = "\ufeff" + f"{FORMS[form]}\n\n{FORMS[form]}".replace("\n", "\r\n")
     assert read_gold(gold(content)) == [Sentence("# Don't go", WORDS)] * 2
+
+
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_columns_as_a_spreadsheet_saves_them(gold, delimiter):
+    words, table = [("Go", "VB"), (",", ","), (";", ":"), ('"', "''")], io.StringIO()
+    rows = [("Word", "POS tag"), *words, ("", ""), *words]
+    csv.writer(table, delimiter=delimiter).writerows(rows)
+    assert [sentence.words for sentence in read_gold(gold(table.getvalue()))] == [words] * 2
+
+
+def test_a_hashtag_is_no_comment(gold):
+    assert [s.text for s in read_gold(gold("#note\n#tea\tNN\nis\tVBZ"))] == ["#tea is"]
 
 
 def test_a_sentence_on_each_line(gold):

@@ -5,7 +5,9 @@ from lsa_search.export.queries import read_queries
 
 FORMS = {
     "tabs": "1\tfine china\n\n2\ttea, green\n",
-    "beir": '{"_id": "1", "title": "", "text": "fine china"}\n{"Query": "tea, green", "QID": 2}',
+    "beir": (
+        '# mine\n{"_id": "1", "title": "", "text": "fine china"}\n{"Query": "tea, green", "QID": 2}'
+    ),
     "text first": "text\tid\nfine china\t1\ntea, green\t2\n",
     "text first, no header": "fine china\t1\ntea, green\t2\n",
     "commas": 'Query ID,Notes,Query\r\n1,"two\r\nlines",fine china\r\n,,\r\n2,,"tea, green"\r\n',
@@ -43,6 +45,8 @@ def test_a_quotation_mark_joins_no_lines(read):
         ('id,text\n1,"tea\n2,china\n', "line 2: its quotation marks"),
         ('{"_id": "1", "text": "tea"}\n[1]', 'line 2: a query needs an "_id"'),
         ("<top><num>1<title>a</top>\n<top><num>2</top>", "line 2: the topic has no <title>"),
+        ('[\n{"_id": "1", "text": "tea"}]', "line 1: this is not one whole JSON object"),
+        ("id\ttext\n1\t\n", "holds no queries"),
         ("id\ttext\n", "holds no queries"),
     ],
 )
