@@ -9,7 +9,7 @@ _ESCAPED = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]|%(?=[0-9A-Fa-f]{2})"
 
 def escape(name: str) -> str:
     """`a b` becomes `a%20b`, and `a%20b` becomes `a%2520b`, so no two names become one."""
-    if name.isalnum():
+    if name.isprintable() and " " not in name and "%" not in name:  # the usual case, quickly
         return name
     return _ESCAPED.sub(lambda found: quote(found[0], errors="surrogatepass"), name)
 
