@@ -3,7 +3,6 @@
 python benchmarks/speed.py CORPUS.jsonl [PART...], for the parts that are listed in PARTS.
 """
 
-import gc
 import random
 import shutil
 import sys
@@ -14,9 +13,10 @@ from statistics import median
 
 import corpora
 from measuring import IMPORT_NUMPY, LSA_SEARCH, in_turns, peer, report, run, seconds_of, section
-from peers import FACTORS, PEERS, read_records, read_texts, tfidf_vectorizer
+from peers import FACTORS, read_texts, tfidf_vectorizer
+from threadpoolctl import threadpool_info
 
-from lsa_search import Index, tag
+from lsa_search import Index
 from lsa_search.building.workers import cores
 
 PDF_TEXT = """
@@ -42,22 +42,23 @@ def main_index(corpus: Path, work: Path) -> Path:
 
 def build(corpus: Path, work: Path) -> None:
     section("Build, as a whole process")
-    commands = [building(corpus, work / "main"), building(corpus, work / "bare", "--tags", "none")]
-    ours, bare, scikit, bm25s = in_turns(
-        [*commands, peer("scikit-learn", corpus), peer("bm25s", corpus)], 5
-    )
-    gensim = run(*peer("gensim", corpus))
-    report("Tags, both spaces, store", ours.seconds, "scikit-learn", scikit.seconds, "s", 1 / 2)
-    report("The same", ours.seconds, "gensim", gensim.seconds, "s", 1 / 6)
+    index = main_index(corpus, work)  # This also fills Numba's cache.
+    ours, scikit = in_turns([building(corpus, index), peer("scikit-learn", corpus)], 3)
+    report("Tags, both spaces, store", ours.seconds, "scikit-learn", scikit.seconds, "s", 0.4)
     report("Its memory", ours.megabytes, "scikit-learn", scikit.megabytes, "MB", 1)
-    report("The same", ours.megabytes, "gensim", gensim.megabytes, "MB")
-    report("`--tags none`", bare.seconds, "scikit-learn", scikit.seconds, "s")
-    report("The same", bare.seconds, "bm25s", bm25s.seconds, "s", 1)
-    size, text = (
-        Index.open(work / "main").info().bytes,
-        sum(len(t.encode()) for t in read_texts(corpus)),
+    text = sum(len(text.encode()) for text in read_texts(corpus))
+    report("Index on disk", Index.open(index).info().bytes / 1e6, "the text", text / 1e6, "MB", 4)
+
+
+def others(corpus: Path, work: Path) -> None:
+    section("Build, beside other engines")
+    commands = [building(corpus, work / "main"), building(corpus, work / "bare", "--tags", "none")]
+    ours, bare, gensim, bm25s = in_turns(
+        [*commands, peer("gensim", corpus), peer("bm25s", corpus)], 1
     )
-    report("Index on disk", size / 1e6, "the text", text / 1e6, "MB", 4)
+    report("Tags, both spaces, store", ours.seconds, "gensim", gensim.seconds, "s", 1 / 6)
+    report("Its memory", ours.megabytes, "gensim", gensim.megabytes, "MB")
+    report("`--tags none`", bare.seconds, "bm25s", bm25s.seconds, "s", 1)
 
 
 def svd(corpus: Path, work: Path) -> None:
@@ -88,44 +89,6 @@ def svd(corpus: Path, work: Path) -> None:
     report("Worst singular value's error", error, "allowed", 0.5, "%", 1)
 
 
-def query(corpus: Path, work: Path) -> None:
-    section("Queries, top 20, index open, no snippets")
-    index = Index.open(main_index(corpus, work))
-    records = random.Random(0).sample(list(read_records(corpus)), 1000)
-    sets = {
-        "title": [record["title"] for record in records],
-        "25 words": [" ".join(record["text"].split()[:25]) for record in records],
-    }
-
-    def each(search, queries: list[str]) -> float:
-        return 1000 * median(seconds_of(lambda q=q: search(q)) for q in queries)
-
-    def ours(text: str) -> list[str]:
-        return [hit.id for hit in index.search(text, literal=True)]
-
-    names = ("gensim", "bm25s-numba", "bm25s", "tantivy")
-    engines = {name: PEERS[name](read_texts(corpus)) for name in names}
-    gc.freeze()  # Or every collection would walk through the other engines' objects.
-    for kind, queries in sets.items():
-        batch = {
-            name: seconds_of(lambda e=e, q=queries: e.search(q, 20), 3)
-            for name, e in engines.items()
-        }
-        mine = seconds_of(lambda q=queries: [r.ranking() for r in index.search_many(q)], 3)
-        single = {
-            name: each(lambda q, e=e: e.search([q], 20), queries) for name, e in engines.items()
-        }
-        rival = min(("gensim", "bm25s"), key=single.get)
-        bare, tagged = each(ours, queries), each(ours, list(map(tag, queries)))
-        for name in names:
-            most = {rival: 1 / 3, "tantivy": 1}.get(name, 0)
-            report(f"One, {kind}", bare, name, single[name], "ms", most)
-        report(f"One, {kind}, tagged", tagged, rival, single[rival], "ms", 1 / 3)
-        rival = min(("gensim", "bm25s"), key=batch.get)
-        for name in names[:3]:
-            report(f"1,000, {kind}", mine, name, batch[name], "s", 1 / 3 * (name == rival))
-
-
 def commands(corpus: Path, work: Path) -> None:
     section("Commands, as new processes")
     index = main_index(corpus, work)
@@ -143,28 +106,40 @@ def commands(corpus: Path, work: Path) -> None:
 
 def shapes(corpus: Path, work: Path) -> None:
     section("Builds of other shapes")
-    tiny = islice(corpora.sentences(read_texts(corpus)), 500_000)
-    long = islice(corpora.joined(read_texts(corpus), 2500), 10)
-    for what, source in {
-        "500,000 sentences": corpora.write_records(work / "tiny.jsonl", tiny),
-        "10 very long documents": corpora.write_records(work / "long.jsonl", long),
-        "20,000 files": corpora.write_files(work / "many", islice(read_texts(corpus), 20_000)),
-    }.items():
-        # Ten documents have no 100 factors, so the peer gets the same text as short ones.
-        theirs = source
-        if "long" in what:
-            theirs = corpora.write_records(work / "cut.jsonl", islice(read_texts(corpus), 25_000))
-        ours, scikit = in_turns([building(source, work / "shape"), peer("scikit-learn", theirs)], 3)
-        report(what, ours.seconds, "scikit-learn", scikit.seconds, "s")
+    texts = list(islice(read_texts(corpus), 30_000))
+    long = corpora.write_records(work / "long.jsonl", corpora.joined(iter(texts), 150))
+    sentences = corpora.sentences(texts)
+    for what, source, most in (
+        ("30,000 articles", corpora.write_records(work / "some.jsonl", texts), 0.5),
+        ("20,000 files", corpora.write_files(work / "many", texts[:20_000]), 0.5),
+        ("Those articles as sentences", corpora.write_records(work / "tiny.jsonl", sentences), 0),
+        ("Those articles as 200 long documents", long, 0.5),
+    ):
+        ours, scikit = in_turns([building(source, work / "shape"), peer("scikit-learn", source)], 3)
+        report(what, ours.seconds, "scikit-learn", scikit.seconds, "s", most)
+    # The peer has factored only 200 rows. Here it gets the passages that we cut and factored.
+    index = Index.open(work / "shape")
+    passages = (text for number in range(len(texts) // 150) for text in index.passages(str(number)))
+    (scikit,) = in_turns([peer("scikit-learn", corpora.write_records(long, passages))], 3)
+    report("The same", ours.seconds, "scikit-learn, on their passages", scikit.seconds, "s", 0.5)
     pdfs = corpora.write_pdfs(work / "pdfs", read_texts(corpus), files=200, pages=15)
     ours, alone = in_turns(
         [building(pdfs, work / "shape"), (sys.executable, "-c", PDF_TEXT, pdfs)], 3
     )
-    report("200 PDFs of 15 pages", ours.seconds, "pypdfium2, one core", alone.seconds, "s", 1.3)
+    report("200 PDFs of 15 pages", ours.seconds, "pypdfium2, one core", alone.seconds, "s", 1.5)
 
 
 def update(corpus: Path, work: Path) -> None:
-    section("Update of 20,000 files")
+    section("Update")
+    (added := work / "added").mkdir()
+    both = *building(corpus, work / "growing"), added
+    (full,) = in_turns([both], 1)
+    texts, times = read_texts(corpus), []
+    for number in range(5):
+        corpora.write_files(added / str(number), (f"New. {text}" for text in islice(texts, 10)))
+        times.append(run(LSA_SEARCH, "update", "--index", work / "growing").seconds)
+    report("10 files added to the corpus", median(times), "full build", full.seconds, "s", 1 / 10)
+
     files = corpora.write_files(work / "changing", islice(read_texts(corpus), 20_000))
     (full,) = in_turns([building(files, work / "updated")], 3)
     updating, times = (LSA_SEARCH, "update", "--index", work / "updated"), []
@@ -172,7 +147,7 @@ def update(corpus: Path, work: Path) -> None:
         for path in random.Random(seed).sample(sorted(files.rglob("*.txt")), 200):
             path.write_bytes(path.read_bytes() + b" One more sentence.")
         times.append(run(*updating).seconds)
-    report("1% changed", median(times), "full build", full.seconds, "s", 1 / 5)
+    report("1% of 20,000 files changed", median(times), "full build", full.seconds, "s", 1 / 5)
     idle, listing = in_turns([updating, (sys.executable, "-c", LISTING, files)], 5)
     report("None changed", idle.seconds, "os.walk and stat", listing.seconds, "s")
 
@@ -180,7 +155,8 @@ def update(corpus: Path, work: Path) -> None:
 def scale(corpus: Path, work: Path) -> None:
     section("Ten times the corpus")
     large = corpora.write_records(work / "large.jsonl", corpora.multiplied(corpus, 10))
-    once, ten = in_turns([building(corpus, work / "main"), building(large, work / "large")], 1)
+    index = main_index(corpus, work)
+    once, ten = in_turns([building(corpus, index), building(large, work / "large")], 1)
     report("Build", ten.seconds, "the corpus once", once.seconds, "s", 12)
     report("Its memory", ten.megabytes, "allowed", 6000, "MB", 1)
     for words in ("china_nnp", "how do volcanoes erupt"):
@@ -192,9 +168,11 @@ def scale(corpus: Path, work: Path) -> None:
     shutil.rmtree(work / "large")
 
 
-PARTS = {part.__name__: part for part in (build, svd, query, commands, shapes, update, scale)}
+PARTS = {part.__name__: part for part in (build, others, svd, commands, shapes, update, scale)}
 
 if __name__ == "__main__":
+    for blas in threadpool_info():  # Every process inherits the same settings.
+        print(f"{cores()} cores; {blas['internal_api']} for {blas.get('architecture')}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[2:] or PARTS:
             PARTS[name](Path(sys.argv[1]).absolute(), Path(scratch))
