@@ -6,7 +6,8 @@ the title and heading that a passage lies under.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from lsa_search.settings import Settings
 from lsa_search.space.counts import Counts
 from lsa_search.text.analyzer import CAPITALS, CONTENT, Analyzer, capitals_key, parts_of
 from lsa_search.text.pronouns import antecedents
-from lsa_search.text.tokens import HYPHENS, split_words
+from lsa_search.text.tokens import HYPHENS, Tokens, split_words
 from lsa_search.text.words import keys_of
 
 TOKENS_AT_ONCE = 4 << 20  # A shard usually has fewer. This bounds the memory of a huge one.
@@ -79,26 +80,26 @@ def count_terms(corpus: Corpus, names: Sequence[str], settings: Settings) -> dic
 
 def _names(corpus: Corpus, names: Sequence[str], analyzer: Analyzer) -> tuple[Terms, Terms]:
     """The words of the file names that stand for titles, and those of whole paths."""
-    found: tuple[list[tuple[str, int]], list[tuple[str, int]]] = [], []
-    titles, ids = corpus.fields["title"], corpus.fields["id"]
-    for row in [row for row, name in enumerate(names) if name]:
-        name, passage = names[row], corpus.passage_offsets.item(row)
-        base = title_from_name(name)
-        if not titles[row] and ids[row] == name:
-            found[0].extend((word, passage) for word in split_words(_NAME_BREAKS.sub(" ", base)))
-        path = f"{name.rpartition('/')[0]} {base}"
-        words = split_words(_NAME_BREAKS.sub(" ", path)) + (
-            split_words(base) if "_" in base else []
-        )
-        words += [part for word in words for part in parts_of(word)]
-        found[1].extend((word, passage) for word in dict.fromkeys(words))
-    titling, naming = (
-        Terms(
-            analyzer.terms([word for word, _ in pairs]), np.array([p for _, p in pairs], np.int64)
-        )
-        for pairs in found
-    )
-    return titling, naming
+    rows = [row for row, name in enumerate(names) if name]
+    titles, ids = (corpus.fields[field].tolist() if rows else [] for field in ("title", "id"))
+    words_in = cache(lambda text: split_words(_NAME_BREAKS.sub(" ", text)))
+    parts_in = cache(lambda text: [part for word in words_in(text) for part in parts_of(word)])
+    titling, naming = [], []
+    for row in rows:
+        name = names[row]
+        folder, base = name.rpartition("/")[0], title_from_name(name)
+        titling.append(words_in(base) if not titles[row] and ids[row] == name else [])
+        words = words_in(folder) + parts_in(folder) + words_in(base) + parts_in(base)
+        if "_" in base:
+            words += (each for word in split_words(base) for each in (word, *parts_of(word)))
+        naming.append(dict.fromkeys(words))
+
+    def in_first_passages(words: Iterable[Iterable[str]]) -> Terms:
+        tokens = Tokens.from_words(words)
+        passages = corpus.passage_offsets[rows].repeat(np.diff(tokens.runs))
+        return Terms(analyzer.terms(tokens.forms)[tokens.ids], passages)
+
+    return in_first_passages(titling), in_first_passages(naming)
 
 
 def _parts(corpus: Corpus, analyzer: Analyzer) -> Terms:

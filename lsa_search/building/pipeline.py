@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -38,6 +37,7 @@ Progress = Callable[[str, float, float], None]  # the step, how much is done, an
 
 # Large shards repeat less work on distinct words; small ones take less memory and share better.
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 3 << 20
+SIDE_BY_SIDE_BELOW = 300_000_000  # a matrix's entries times its factors
 
 
 def quiet(step: str, done: float, total: float) -> None:
@@ -63,7 +63,7 @@ class Build:
         options = ReadOptions(
             settings.text_field, settings.id_field, settings.tagger == "pretagged", settings.ocr
         )
-        size = min(max(total // (2 * self.workers.count) + 1, SMALLEST_SHARD), LARGEST_SHARD)
+        size = min(max(total // (8 * self.workers.count) + 1, SMALLEST_SHARD), LARGEST_SHARD)
         batches = plan_batches(files, options, size=size)
         if settings.ocr and files:
             from lsa_search.sources.scans import recognise_files, with_scans
@@ -106,20 +106,39 @@ class Build:
     def factor(self) -> None:
         """Make both spaces, and the passages' general-English vectors."""
         release_memory()
+        spaces = self.settings.spaces
         with ThreadPoolExecutor(self._threads) as threads:
-            tables = [f"{name}.counts" for name in self.settings.spaces]
-            joining = [threads.submit(self._store_counts, table) for table in tables]
-            import_module("lsa_search.space.fitting")  # SciPy loads meanwhile.
-        for table in joining:
-            table.result()
-        for name in self.settings.spaces:
+            sizes = threads.map(self._store_counts, spaces)
+            from lsa_search.space.fitting import DEFAULT_FACTORS  # SciPy loads meanwhile.
+
+            work = max(sizes) * (self.settings.factors or DEFAULT_FACTORS)
+        if self._threads > 1 and work < SIDE_BY_SIDE_BELOW:
+            self._factor_side_by_side()
+            return
+        for name in spaces:
             release_memory()
+            self.progress(f"Factoring the {name} matrix", 0, 0)
             self._factor_space(name)
         release_memory()
         self.make_english()
 
-    def _store_counts(self, table: str) -> None:
-        self.merger.finish_counts(table)
+    def _factor_side_by_side(self) -> None:
+        """No core idles in the steps that take only one, but both matrices are in memory."""
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as threads:
+            tasks = {
+                name: threads.submit(self._factor_space, name) for name in self.settings.spaces
+            }
+            english = threads.submit(self.make_english)
+            for name, task in tasks.items():
+                self.progress(f"Factoring the {name} matrix", 0, 0)
+                task.result()
+            english.result()
+
+    def _store_counts(self, name: SpaceName) -> int:
+        """Returns the number of the matrix's entries."""
+        return len(self.merger.finish_counts(f"{name}.counts").passages)
 
     @property
     def _threads(self) -> int:
@@ -134,7 +153,6 @@ class Build:
         """Weight a space's matrix, truncate its SVD, and project its passages."""
         from lsa_search.space.fitting import fit
 
-        self.progress(f"Factoring the {name} matrix", 0, 0)
         space = fit(
             restore(Counts, self.draft.get(f"{name}.counts")),
             WEIGHTINGS[self.settings.weighting],

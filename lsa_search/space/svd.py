@@ -12,11 +12,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from threadpoolctl import threadpool_limits
 
-from lsa_search.space.products import Gram, GramMaker, on_threads, row_blocks
+from lsa_search.space.products import Gram, GramMaker, map_product, on_threads, row_blocks
 
 WIDTH = 16  # vectors in a Lanczos block
 _THREAD_ROWS = 8192  # of the basis, for one thread at a time
 TOLERANCE = 2e-3  # The iteration ends when a step moves no singular value by this share.
+_UNSETTLED = 1 / 3  # A row that one more step would change by this share holds only error.
 # Eigenvalues below these shares of the largest are rounding noise, in float64 and in float32.
 _DENSE_FLOOR, _LANCZOS_FLOOR = 1e-11, 2e-6
 
@@ -42,7 +43,7 @@ def truncated_svd(
             squares, vectors = _lanczos(product, size, rank, WIDTH, pool)
     values = np.sqrt(squares).astype(np.float32)
     if wide:
-        vectors = np.concatenate([block @ (vectors / values) for block in blocks])
+        vectors = np.concatenate(map_product(np.asarray, blocks, vectors / values, workers))
     if len(values):
         vectors *= np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1, -1).astype(np.float32)
     return values, vectors
@@ -92,11 +93,11 @@ def _lanczos(
         return _lanczos(product, size, rank, 2 * width, pool)
     vectors = np.empty((size, len(values)), np.float32)
     list(pool.map(lambda rows: np.matmul(basis[:end, rows].T, mixes, vectors[rows]), _shares(size)))
-    # A row that one more step would change by a third holds only the iteration's error. Scaled
-    # to unit length, it would look like a direction. The step is block @ last, for free.
+    # Scaled to unit length, an unsettled row would look like a direction. The change that one
+    # more step would make is block @ last.
     last = (mixes[newest] / values).astype(np.float32)
     changes = np.einsum("ij,ij->i", block @ (last @ last.T), block)
-    vectors[9 * changes > np.einsum("ij,ij->i", vectors, vectors)] = 0
+    vectors[changes > _UNSETTLED**2 * np.einsum("ij,ij->i", vectors, vectors)] = 0
     return values, vectors
 
 

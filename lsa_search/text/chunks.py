@@ -95,9 +95,8 @@ def _number_pairs(
     slots = slots.view(np.int64)
     table = np.full(1 << bits, -1, np.int32)
     table[slots] = np.arange(len(low), dtype=np.int32)
-    used = np.flatnonzero(table >= 0)
-    holders = table[used]
-    table[used] = np.arange(len(used), dtype=np.int32)
+    holders = np.sort(table[table >= 0])
+    table[slots[holders]] = np.arange(len(holders), dtype=np.int32)
     numbers = table.take(slots)
     collided = low[holders].take(numbers) != low
     collided |= high[holders].take(numbers) != high

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_search.taggers.builtin.spelling import Spelling
+from lsa_search.text.words import find_keys
 
 # Ways of writing a word. INITIAL is a capital that starts a sentence; CASELESS is any word in a
 # run without capitals, where a small letter is no evidence against a name.
@@ -31,12 +32,11 @@ class Lexicon:
 
     def entries(self, spelling: Spelling) -> np.ndarray:
         """Each form's entry. There is one for the empty ending of every shape."""
-        entries, missing = self._find(spelling.key)
+        entries = find_keys(self.keys, spelling.key)
         for size in ENDING_SIZES:
-            if not len(missing):
+            if not len(missing := np.flatnonzero(entries < 0)):
                 break
-            entries[missing], still_missing = self._find(spelling[missing].ending(size))
-            missing = missing[still_missing]
+            entries[missing] = find_keys(self.keys, spelling[missing].ending(size))
         return entries
 
     def settle(self, profiles: np.ndarray) -> np.ndarray:
@@ -44,9 +44,3 @@ class Lexicon:
         pairs = np.multiply(np.roll(profiles, 1), PROFILES, dtype=np.intp)
         pairs += profiles
         return self.settled.take(pairs)
-
-    def _find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(keys)  # binary search is several times faster on sorted keys
-        entries = np.empty(len(keys), np.intp)
-        entries[order] = np.searchsorted(self.keys[:-1], keys[order])
-        return entries, np.flatnonzero(self.keys[entries] != keys)

@@ -11,7 +11,7 @@ import numpy as np
 from lsa_search.taggers.builtin.features import Feature
 
 CEILING = np.int16(1023)  # of a hidden unit: 128 units * CEILING * 127 < 2 ** 24
-BLOCK = 2048  # tokens whose hidden layer fits in the cache
+BLOCK = 4096  # tokens whose hidden layer fits in the cache
 
 
 @dataclass(frozen=True)
