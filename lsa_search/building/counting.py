@@ -7,7 +7,7 @@ the title and heading that a passage lies under.
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ from lsa_search.text.words import keys_of
 
 TOKENS_AT_ONCE = 4 << 20  # A shard usually has fewer. This bounds the memory of a huge one.
 _NAME_BREAKS = re.compile(r"[/_]")
+_known_parts = lru_cache(1 << 15)(parts_of)  # Technical text has the same compounds in each shard.
 
 
 class Terms(NamedTuple):
@@ -106,14 +107,14 @@ def _parts(corpus: Corpus, analyzer: Analyzer) -> Terms:
     """The words within compounds, and the stop words that are written in capitals."""
     lexicon = corpus.lexicon
     compounds = np.flatnonzero(~lexicon.forms.simple_words() & (lexicon.roles == CONTENT))
-    parts = list(map(parts_of, lexicon.forms.take(compounds)))
+    parts = Tokens.from_words(map(_known_parts, lexicon.forms.take(compounds)))
     capitals = np.flatnonzero(lexicon.roles == CAPITALS)
     keys = np.append(
-        analyzer.terms([part for some in parts for part in some]),
+        analyzer.terms(parts.forms)[parts.ids],
         keys_of(list(map(capitals_key, lexicon.spellings.take(capitals)))),
     )
     starts, sizes = np.zeros((2, len(lexicon)), np.int32)
-    sizes[compounds], sizes[capitals] = list(map(len, parts)), 1
+    sizes[compounds], sizes[capitals] = np.diff(parts.runs), 1
     both = np.append(compounds, capitals)
     starts[both] = offsets_of(sizes[both])[:-1]
     positions = np.flatnonzero((sizes > 0).take(lexicon_rows(corpus.tokens)))

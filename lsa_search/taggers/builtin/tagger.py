@@ -9,7 +9,7 @@ import numpy as np
 
 from lsa_search.taggers.builtin.features import careful_features, quick_features
 from lsa_search.taggers.builtin.lexicon import OPEN, Lexicon
-from lsa_search.taggers.builtin.network import Network
+from lsa_search.taggers.builtin.network import BLOCK, Network
 from lsa_search.taggers.builtin.stream import Forms, Stream
 from lsa_search.text.tokens import Tokens
 
@@ -36,6 +36,15 @@ class BuiltinTagger:
         return cls(Lexicon(*arrays("lexicon", Lexicon)), quick, careful)
 
     def tag(self, tokens: Tokens) -> np.ndarray:
+        if len(tokens.ids) < BLOCK:
+            return self._tag(tokens)
+        from threadpoolctl import threadpool_limits
+
+        # The products are too small for threads, which on a busy machine would wait for each other.
+        with threadpool_limits(1, "blas"):
+            return self._tag(tokens)
+
+    def _tag(self, tokens: Tokens) -> np.ndarray:
         codes = np.empty(len(tokens.ids), np.uint8)
         forms = Forms.of(tokens.forms, self.lexicon)
         runs = tokens.runs
