@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
+from lsa_search.arrays.columns import Strings
 from lsa_search.errors import QueryError
 from lsa_search.reader.corpus import NO_FILE, Corpus, Documents, Passages, Sections
 from lsa_search.reader.fields import Fields
@@ -154,6 +155,11 @@ class IndexReader:
         if title or file == NO_FILE or self._files.names[file] != self.field("id", row):
             return title
         return title_from_name(self._files.names[file])
+
+    @property
+    def titled(self) -> np.ndarray:
+        """A mask of the documents that have a title of their own."""
+        return cast(Strings, self.corpus.fields["title"]).sizes > 0
 
     def path(self, row: int) -> str | None:
         file = self.corpus.documents.files.item(row)

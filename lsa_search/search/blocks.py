@@ -75,6 +75,8 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
     scales = 1 / np.sqrt(squares + max(squares.mean(), np.float32(1)))
     opens_document = np.zeros(reader.passage_count, bool)
     opens_document[corpus.passage_offsets[:-1]] = True
+    named = opens_document & (tables[1].squares > 0)
+    named[corpus.passage_offsets[:-1][reader.titled]] = False
     title_scales = np.where(opens_document, np.float32(1), np.float32(SECTION))
     title_scales /= np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
     minor = corpus.passages.minor
@@ -88,7 +90,7 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
         _frozen(Keywords, body, titles, extras, *of_passages),
         _frozen(
             Text,
-            *(corpus.tokens, corpus.token_offsets, opens_document),
+            *(corpus.tokens, corpus.token_offsets, opens_document, named),
             *(lexicon.keys, lexicon.words, lexicon.stems, lexicon.roles),
             *(stems.keys, stems.offsets, stems.uses),
             *(TERM_TAGS[tag_set], GRAMMATICAL if tag_set == "none" else CONTENT),

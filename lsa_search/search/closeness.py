@@ -37,6 +37,7 @@ class Text(NamedTuple):
     tokens: np.ndarray
     offsets: np.ndarray  # of the passages
     opens_document: np.ndarray  # (passages,) bool
+    named: np.ndarray  # (passages,) bool: it opens a document whose title is its file's name
     keys: np.ndarray
     spellings: np.ndarray
     stems: np.ndarray

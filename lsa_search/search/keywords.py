@@ -171,3 +171,17 @@ def skipped_scores(
                 impact = IMPACTS[min(int(counts[entry]), len(IMPACTS) - 1)]
                 scores[number] += terms * weight * impact * scales[passage] + coverage * weight**2
     return scores
+
+
+@kernel
+def name_cosines(
+    title_scales: np.ndarray, found: Found, passage: int
+) -> tuple[float, float, float]:
+    """The spelling, order and heading blocks of a file's name, which is a title without tokens."""
+    spelled, held, matched = 0.0, 0.0, 0
+    for word, weight in enumerate(found.weights):
+        holders = found.titles[word][0]
+        entry = place_of(holders, passage)
+        if entry < len(holders) and holders[entry] == passage:
+            spelled, held, matched = spelled + weight, held + weight**2, matched + 1
+    return spelled, held, held**2 * min(matched**0.5 * title_scales[passage], 1.0)

@@ -15,6 +15,7 @@ from lsa_search.search.keywords import (
     Words,
     find_words,
     keyword_scores,
+    name_cosines,
     skipped_scores,
 )
 from lsa_search.search.vectors import English, Latent, vector_cosines
@@ -133,6 +134,11 @@ def _word_parts(index: Scored, asked: Asked, matches: Matches, passages: np.ndar
     )
     for number, passage in enumerate(passages):
         discount = index.discounts[passage] if len(index.discounts) else 1.0
+        if len(matches.marks) and index.text.named[passage]:
+            spelling, order, heading = name_cosines(index.keywords.title_scales, found, passage)
+            cosines[number, 1] += spelling
+            cosines[number, 2] = max(cosines[number, 2], order)
+            cosines[number, 3] = max(cosines[number, 3], heading)
         parts[number, WORDS] = matches.scores[passage] + rest[number] * discount
         parts[number, CLOSENESS] = shares.closeness * cosines[number, 0] * discount
         parts[number, SPELLING] = shares.spelling * cosines[number, 1] * discount * scales[passage]

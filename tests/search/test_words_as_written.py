@@ -88,6 +88,13 @@ def test_files_are_found_and_titled_by_their_names(write_files):
     assert index.search("water")[0].line == 1
 
 
+def test_a_file_that_the_query_names_beats_a_passing_mention(write_files):
+    diary = "On Sunday we drove to town, bought paint, walked past the leek beds and had lunch."
+    files = {"Leek beds.txt": "Dig in compost, plant in rows and water daily.", "diary.txt": diary}
+    index = Index.build(write_files(files | {"other.txt": OTHERS[0]}))
+    assert [index.search(query)[0].title for query in ("leek", "leek beds")] == ["Leek beds"] * 2
+
+
 def test_extra_terms_stay_out_of_the_matrices(write_files):
     index = Index.build(write_files({"leeks.txt": "Call fetchRows by e-mail for IT."}))
     names = index.reader.vocabulary.name_terms(
