@@ -5,7 +5,7 @@ Each name is imported when it is first used, so that importing the package costs
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -154,3 +154,18 @@ def test_pages_of_a_large_index_neither_repeat_nor_lose_a_result():
     total = index.search("w3 w8").total
     pages = [index.search("w3 w8", top=100, offset=n) for n in range(0, total, 100)]
     assert len({hit.id for page in pages for hit in page}) == sum(map(len, pages)) == total > 100
+
+
+def test_a_minor_section_keeps_two_fifths_of_its_cosine():
+    def cosine(minor):
+        index = Index.build([Document("a", "Crabs hide.", sections=(Section(0, minor=minor),))])
+        return index.search("crabs")[0].cosine
+
+    assert cosine(minor=True) == pytest.approx(0.4 * cosine(minor=False))
+
+
+def test_a_heading_counts_less_than_a_title():
+    index = Index.build([manual(("Eels", FILLER), ("Shore guide", FILLER))])
+    title, section = index.search("shore guide")[0], index.search("eels")[0]
+    assert title.explain()["(heading)"] == pytest.approx(0.10)
+    assert section.explain()["(heading)"] == pytest.approx(0.7 * 0.10)
