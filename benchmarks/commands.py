@@ -1,6 +1,6 @@
-"""The time of each command, as a new process, on the demo and on some corpora.
+"""The time of each command, as a new process, on the demo and on some corpora or folders.
 
-python benchmarks/commands.py CORPUS.jsonl...
+python benchmarks/commands.py SOURCE...
 """
 
 import shlex
@@ -18,7 +18,12 @@ QUICK = [
     "search china_nnp",
     "search '\"of china\" -trade'",
     "search --like 'prices rose in China'",
+    "search china --sort newest --passages 3",
     "terms spring_verb",
+    "terms --frequent",
+    "similarity cat dog",
+    "concordance the",
+    "collocations the",
     "compare china",
     "senses spring",
     "info",

@@ -1,6 +1,5 @@
 """From records to documents, for JSON and tables alike."""
 
-import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -30,14 +29,6 @@ _CODE = re.compile(
     | true | false | nan? | null | -?inf | \#[a-z/0]+[!?]  # what programs write for no number
     """,
     re.I | re.A | re.X,
-)
-
-# A frozen dataclass makes a call for each field, which would take a fifth of the time to read a
-# record. This twin has the same slots but is not frozen, and turns into a Document once filled.
-_Draft = dataclasses.make_dataclass(
-    "_Draft",
-    [(field.name, field.type, field.default) for field in dataclasses.fields(Document)],
-    slots=True,
 )
 
 
@@ -87,21 +78,17 @@ def read_records(
             if written:
                 dates_so_far.add(written)
                 date = unambiguous_date(written) or unambiguous_date(written, orders())
-            document = _Draft(
-                (id_at is not None and _as_name(values[id_at])) or f"{file}:{number}",
-                text,
-                title,
-                "" if label_at is None else _as_name(values[label_at]),
-                date,
-                number if by_line else 0,
+            yield Document(
+                id=(id_at is not None and _as_name(values[id_at])) or f"{file}:{number}",
+                text=text,
+                title=title,
+                label="" if label_at is None else _as_name(values[label_at]),
+                date=date,
+                line=number if by_line else 0,
+                author="" if author_at is None else _as_name(values[author_at]),
+                recipients="" if recipients_at is None else _as_name(values[recipients_at]),
+                format=kind,
             )
-            if author_at is not None:
-                document.author = _as_name(values[author_at])
-            if recipients_at is not None:
-                document.recipients = _as_name(values[recipients_at])
-            document.format = kind
-            document.__class__ = Document
-            yield document
             if written and not date:
                 yield Fault(why_undated(written), number, unit, note=True)
         except (Unreadable, RecursionError) as error:
