@@ -108,6 +108,8 @@ class Vocabulary:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
+        if len(spelling) < 3:  # Every short word would be near.
+            return []
         lexicon, edits = self.lexicon, 1 if len(spelling) < 6 else 2
         letters = np.frombuffer(spelling.encode(errors="replace"), np.uint8)
         reach = edits if spelling.isascii() else 3 * edits  # in bytes

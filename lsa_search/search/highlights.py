@@ -14,6 +14,7 @@ from lsa_search.text.analyzer import parts_of
 from lsa_search.text.tokens import HYPHENS
 
 _FAINT = 0.1  # A word with less than this share of the top weight is not worth a highlight.
+_AUXILIARY = 0.2  # Nor is one with a lower boost, such as a term that names a meaning.
 _PHRASE = 10.0  # the weight of a phrase's token, which is more than any words'
 _MOST_WORDS = 255
 _CHUNK = re.compile(r"\S+")
@@ -28,7 +29,7 @@ class Highlighter:
     @cached_property
     def _words(self) -> tuple[np.ndarray, np.ndarray]:
         """The sought words worth a highlight; and after a 0, a distinct weight for each."""
-        weights = self._search.weights
+        weights = self._search.weights * (self._search.sought.arrays.boosts > _AUXILIARY)
         words = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
         words = words[weights[words] > _FAINT * weights.max(initial=0)]
         return words, np.append(0, weights[words] + 1e-6 * np.arange(len(words)))

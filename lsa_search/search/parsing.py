@@ -4,13 +4,23 @@ import re
 
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
+from lsa_search.search.filters import passing
 from lsa_search.search.phrases import has_as_typed
-from lsa_search.search.syntax import AS_TYPED, Query, check_length, has_operators, read_tokens
+from lsa_search.search.syntax import (
+    AS_TYPED,
+    FILTERS,
+    Filter,
+    Query,
+    check_length,
+    has_operators,
+    read_tokens,
+)
 
 _SUSPECT = re.compile(
-    r"""
+    rf"""
     "[^"]*" | (?<=\w)(?P<number>\#[1-9])\b
     | (?<![^\s(]) (?: (?P<sign>[-+][^\W\d][\w-]*) | (?P<word>NOT|AND|OR)(?=\s+[^\s("]) )
+    | (?<![^\s(]) (?P<field>{"|".join(FILTERS)}) : (?P<value>[^\s()"]+)
     """,
     re.VERBOSE,
 )
@@ -30,7 +40,10 @@ def parse(text: str, reader: IndexReader, *, literal: bool = False) -> Query:
         return Query(text, read_tokens(marked), literal=False, pasted=pasted)
     from lsa_search.search.grammar import parse_operators
 
-    return parse_operators(marked)._replace(text=text, pasted=pasted)
+    query = parse_operators(marked)
+    if query.condition is None:  # AND, with nothing to join, is a word.
+        query = Query(text, read_tokens(marked), literal=False)
+    return query._replace(text=text, pasted=pasted)
 
 
 def _mark_pasted(text: str, reader: IndexReader) -> tuple[str, tuple[str, ...]]:
@@ -39,6 +52,8 @@ def _mark_pasted(text: str, reader: IndexReader) -> tuple[str, tuple[str, ...]]:
     suspects = [match for match in _SUSPECT.finditer(text) if match.lastgroup][:_MOST_SUSPECTS]
     marked = text
     for match in reversed(suspects):
+        if match["field"] and _passes_any(Filter(match["field"], match["value"]), reader):
+            continue
         typed = _surroundings(text, match)
         if found := next((each for each in typed if has_as_typed(each, reader)), None):
             marked = f"{marked[: match.start()]}{AS_TYPED}{marked[match.start() :]}"
@@ -46,11 +61,20 @@ def _mark_pasted(text: str, reader: IndexReader) -> tuple[str, tuple[str, ...]]:
     return marked, tuple(dict.fromkeys(reversed(pasted)))
 
 
+def _passes_any(condition: Filter, reader: IndexReader) -> bool:
+    try:
+        return bool(passing(condition, reader).any())
+    except QueryError:  # date:today may be pasted too.
+        return False
+
+
 def _surroundings(text: str, operator: re.Match[str]) -> list[str]:
     """The stretches of the query around an operator, any of which would show it to be text."""
     before = "".join(text[: operator.start()].split()[-1:]).lstrip("(")
     after = "".join(text[operator.end() :].split()[:1]).rstrip(")")
     sign, word = operator["sign"], operator["word"]
+    if operator["field"]:
+        return [operator[0]]
     if operator["number"]:
         return [before + operator["number"]]
     if word:

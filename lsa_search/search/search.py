@@ -40,35 +40,25 @@ class Search:
             tagged = any(word.suffix for word in tokens + excluded)
         self.space: SpaceName = ("tagged" if tagged else "untagged") if space == "auto" else space
         self.index = reader.derived(scored_arrays, self.space)
-        self.sought = seek(tokens, reader, self.space)
+        self.sought, condition = seek(tokens, reader, self.space), query.condition
+        if query.words and self._has_only_stop_words():
+            self.sought, condition = seek([], reader, self.space), _as_phrase(tokens, condition)
         away = excluded_directions(excluded, reader, self.space)
+        shares = shares_of(rank, len(self.sought.words))
         self.asked = Asked(
-            self.sought.arrays,
-            self.sought.typed,
-            away,
-            shares_of(rank, len(self.sought.words)),
-            self.space == "tagged",
+            self.sought.arrays, self.sought.typed, away, shares, self.space == "tagged"
         )
         self.documents: np.ndarray | None = None
         self.marked, self.empty, self._open_ended = _NO_TOKENS, list[Clause](), True
-        if (condition := self._condition(tokens)) is not None:
+        if condition is not None:
             self._match(condition)
 
-    def _condition(self, tokens: list[Word]) -> Clause | None:
-        """A query of only stop words is a phrase."""
-        condition = self.query.condition
-        if self.sought.words and (
-            len(self.sought.optional) < len(self.sought.words) or self.weights.any()
-        ):
-            return condition
-        clauses = getattr(condition, "clauses", ())
-        quoted = any(
-            getattr(leaf, "quoted", False) and wanted for leaf, wanted in leaves_of(condition)
-        )
-        if quoted or not self.query.words:
-            return condition
-        others = (clause for clause in clauses if not isinstance(clause, Word | Phrase))
-        return Group("beside", (Phrase(tuple(tokens)), *others))
+    def _has_only_stop_words(self) -> bool:
+        """One in capitals is a word only if some document has it so."""
+        sought = self.sought
+        if len(sought.optional) < len(sought.words):
+            return False
+        return not (sought.words and word_weights(self.index.keywords, sought.arrays).any())
 
     def _match(self, condition: Clause) -> None:
         from lsa_search.search.matching import Matcher
@@ -155,3 +145,12 @@ class Search:
         documents = np.zeros(self.reader.document_count, bool)
         documents[self.reader.corpus.document_of[self.passages_with_words]] = True
         return documents
+
+
+def _as_phrase(tokens: list[Word], condition: Clause | None) -> Clause | None:
+    """The condition for a query of only stop words, which is a phrase if it quotes none."""
+    if any(getattr(leaf, "quoted", False) and wanted for leaf, wanted in leaves_of(condition)):
+        return condition
+    clauses = getattr(condition, "clauses", ())
+    others = (clause for clause in clauses if not isinstance(clause, Word | Phrase))
+    return Group("beside", (Phrase(tuple(tokens)), *others))

@@ -5,7 +5,7 @@ import pytest
 from lsa_search import Document, Index, OptionError
 
 TEXTS = {
-    "column": "Give the column a NOT NULL constraint. CREATE OR REPLACE the view; see ticket#4.",
+    "column": "Give the column a NOT NULL constraint. CREATE OR REPLACE the view; see ticket#4, type:int.",
     "key": "A foreign key is a constraint too, and so is a check on null values.",
     "shell": "Run python -m venv to begin, and push with --force-with-lease.",
     "snake": "The python is a snake, not a lantern.",
@@ -30,6 +30,7 @@ def found(hits):
         ("constraint NOT NULL", "column", "NOT NULL"),
         ("CREATE OR REPLACE", "column", "CREATE OR REPLACE"),
         ("python -m venv", "shell", "-m"),
+        ("type:int", "column", "type:int"),
         ("ticket#4", "column", "ticket#4"),
     ],
 )

@@ -127,3 +127,16 @@ def test_an_unknown_english_word_counts_beside_others_but_not_alone():
 @pytest.mark.parametrize("query", ["wood-fired", "oven", "bought an oven"])
 def test_in_a_handful_of_documents_unrelated_ones_are_not_listed(query):
     assert list(search(query, "We bought a wood-fired oven.").ranking()) == ["0"]
+
+
+@pytest.mark.parametrize("query", ["WHO", "NOT"])
+def test_a_stop_word_that_no_document_has_in_capitals_is_the_small_one(query):
+    (hit,) = search(query, "She is not one who waits.")
+    assert (marked(hit), hit.cosine > 0) == ([query.lower()], True)
+
+
+def test_the_label_of_a_box_starts_no_section(write_files):
+    page = (
+        "<h1>Guide</h1><h2>Tides</h2><div class='tip'><h3>Tip</h3><p>Wait.</p></div><p>Crabs.</p>"
+    )
+    assert Index.build(write_files({"a.html": page})).search("crabs")[0].section == "Tides"

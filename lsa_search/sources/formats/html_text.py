@@ -40,6 +40,7 @@ _MAYBE_HIDDEN = "[hidden], [style], .headerlink, noscript"
 _NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "⚓", "\uf0c1"])
 _STEPS_TO_ANCHOR = 20  # from a heading, back through empty nodes and up through its wrappers
+_BOXES = frozenset(["admonition", "caution", "important", "tip", "warning", "note"])
 _TERM_LEVEL = 7
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _TERM_NAME = re.compile(r".+?(?= ?\(| = |: |$)")
@@ -134,7 +135,7 @@ def _mark_headings(elements: _Elements) -> list[_Heading]:
     """Mark the headings, and the terms that have an anchor. Take out the signs of permalinks."""
     found = []
     for node, tag in elements:
-        if tag in _LEVELS:
+        if tag in _LEVELS and not _labels_a_box(node):
             found.append((node, _Heading(_LEVELS[tag], _heading_anchor(node))))
         elif tag == "dt" and (anchor := _own_anchor(node)):
             found.append((node, _Heading(_TERM_LEVEL, anchor)))
@@ -147,6 +148,14 @@ def _mark_headings(elements: _Elements) -> list[_Heading]:
         if heading.level == _TERM_LEVEL and (terms := node.parent) and terms.tag == "dl":
             terms.insert_child(_TERMS_END)
     return [heading for _, heading in found]
+
+
+def _labels_a_box(heading: Node) -> bool:
+    """Whether it is the "Note" or "Tip" of a box, after which the section goes on."""
+    box = heading.parent
+    if box is None or _BOXES.isdisjoint((box.attrs.get("class") or "").split()):
+        return False
+    return heading.text(strip=True).lower().rstrip(":") in _BOXES
 
 
 def _anchor(node: Node) -> str:
