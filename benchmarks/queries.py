@@ -18,7 +18,7 @@ from measuring import report, seconds_of, section
 from peers import PEERS, Tantivy, read_records, read_texts
 
 from lsa_search import Index, tag
-from lsa_search.search.parsing import parse
+from lsa_search.search.query.parsing import parse
 from lsa_search.search.ranking import answer, first_of_each_group
 from lsa_search.search.search import Search
 

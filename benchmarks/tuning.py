@@ -14,9 +14,9 @@ import numpy as np
 from quality import Collection
 
 from lsa_search import Index
-from lsa_search.search.parsing import parse
+from lsa_search.search.kernels.scoring import BLOCKS
+from lsa_search.search.query.parsing import parse
 from lsa_search.search.ranking import answer
-from lsa_search.search.scoring import BLOCKS
 from lsa_search.search.search import Search
 
 DEPTH = 100

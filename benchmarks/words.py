@@ -15,8 +15,8 @@ from scipy.stats import spearmanr
 
 from lsa_search import Index, QueryError
 from lsa_search.benchmark.meanings import measure_meanings
-from lsa_search.search.meanings import meanings_of
-from lsa_search.search.syntax import Word
+from lsa_search.search.query.syntax import Word
+from lsa_search.search.words.meanings import meanings_of
 
 WORDS = "mercury java bass apple spring bank cell bat crane mouse plant organ people river time"
 COMMANDS = [

@@ -22,15 +22,15 @@ if TYPE_CHECKING:
     from lsa_search.results import Results as Results
     from lsa_search.schema import Document as Document
     from lsa_search.schema import Section as Section
-    from lsa_search.search.neighbours import Term as Term
-    from lsa_search.search.page import Passage as Passage
+    from lsa_search.search.display.page import Passage as Passage
+    from lsa_search.search.words.neighbours import Term as Term
     from lsa_search.taggers.tagging import tag as tag
 
 _NAMES = {
     "errors": "LsaSearchError OptionError QueryError SourceError StoreError TaggerError",
     "index": "Index",
-    "search.neighbours": "Term",
-    "search.page": "Passage",
+    "search.words.neighbours": "Term",
+    "search.display.page": "Passage",
     "results": "Comparison Hit Results",
     "schema": "Document Section",
     "taggers.tagging": "tag",

@@ -13,13 +13,13 @@ from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
-from lsa_search.search.lookup import as_written
-from lsa_search.search.neighbours import Term, WordRanking, as_asked, latent_neighbours
-from lsa_search.search.page import Page
-from lsa_search.search.parsing import parse
+from lsa_search.search.display.page import Page
+from lsa_search.search.query.lookup import as_written
+from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.syntax import Query, read_tokens, read_words
 from lsa_search.search.ranking import answer, answer_from
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import Query, read_tokens, read_words
+from lsa_search.search.words.neighbours import Term, WordRanking, as_asked, latent_neighbours
 from lsa_search.settings import Location, Options, Order, Ranking, Settings, SpaceChoice
 from lsa_search.store import reading
 from lsa_search.store.damage import reports_damage
@@ -29,7 +29,7 @@ if TYPE_CHECKING:  # A search must not wait for the code that builds.
     from lsa_search.building.pipeline import Progress
     from lsa_search.building.updates import Changes
     from lsa_search.reader.info import Info
-    from lsa_search.search.similarity import Item, Similarities
+    from lsa_search.search.words.similarity import Item, Similarities
 
 
 def _quiet(step: str, done: float, total: float) -> None:
@@ -123,7 +123,7 @@ class Index:
         _check(top, rank, space, sort, offset, passages)
         parsed = parse(query, self.reader, literal=literal)
         if "#" in query and not literal:
-            from lsa_search.search.meanings import with_naming_terms
+            from lsa_search.search.words.meanings import with_naming_terms
 
             parsed = with_naming_terms(parsed, self.reader)
         search = Search(self.reader, parsed, space, rank)
@@ -173,7 +173,7 @@ class Index:
         `filters` is a query whose operators and filters they must pass, such as "type:pdf". The
         other options are as in `search`.
         """
-        from lsa_search.search.words import words_of
+        from lsa_search.search.words.uses import words_of
 
         _check(top, rank, space, sort, offset, passages)
         reader, row = self.reader, self._row(id)
@@ -206,7 +206,7 @@ class Index:
                 in the SVD, as the papers do.
             space: As in `search`. The tagged space lists terms with tags.
         """
-        from lsa_search.search.context_neighbours import context_neighbours
+        from lsa_search.search.words.context_neighbours import context_neighbours
 
         _check(top, "latent", space)
         check_choice("rank", rank, WordRanking)
@@ -247,7 +247,7 @@ class Index:
             space: For "latent", as in `search`.
             filters: For "context", which documents the contexts come from, such as "type:pdf".
         """
-        from lsa_search.search.similarity import similarities
+        from lsa_search.search.words.similarity import similarities
 
         check_choice("space", space, SpaceChoice)
         check_choice("rank", rank or "context", WordRanking)
@@ -258,7 +258,7 @@ class Index:
 
         In the tagged space a bare word takes its commonest tag. Operators and filters hold in both.
         """
-        from lsa_search.search.words import with_commonest_tag
+        from lsa_search.search.words.uses import with_commonest_tag
 
         _check(top, "latent", "auto")
         reader = self.reader
@@ -279,7 +279,7 @@ class Index:
 
     def uses(self, word: str) -> list[Use]:
         """Each tag that a `word`'s stem has in the index, with its count, the commonest first."""
-        from lsa_search.search.words import uses_of
+        from lsa_search.search.words.uses import uses_of
 
         words = read_words(word)
         found = uses_of(words[-1].spelling, self.reader) if words else []

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lsa_search.search import scoring
-from lsa_search.search.neighbours import Term
-from lsa_search.search.page import Page, Passage
+from lsa_search.search.display.page import Page, Passage
+from lsa_search.search.kernels import scoring
 from lsa_search.search.search import Search
+from lsa_search.search.words.neighbours import Term
 from lsa_search.settings import SpaceName
 from lsa_search.store.damage import reports_damage
 
 if TYPE_CHECKING:
-    from lsa_search.search.facets import Choice
+    from lsa_search.search.display.facets import Choice
 
 T = TypeVar("T", bound="Hit | Term")
 
@@ -229,7 +229,7 @@ class Results(_Lazy, list[T], Generic[T]):
     @cached_property
     def matching(self) -> int:
         """How many of the `total` match. The hybrid ranking adds the others as related."""
-        from lsa_search.search.facets import count_matching
+        from lsa_search.search.display.facets import count_matching
 
         return count_matching(self._page.answer) if self._page else len(self)
 
@@ -239,14 +239,14 @@ class Results(_Lazy, list[T], Generic[T]):
 
         Each has a `name`, the `filter` to add to the query, and how many `results` would match.
         """
-        from lsa_search.search.facets import facets_of
+        from lsa_search.search.display.facets import facets_of
 
         return facets_of(self._page.answer) if self._page else {}
 
     @cached_property
     def filters(self) -> list[str]:
         """The query's filters, which another query can take over."""
-        from lsa_search.search.facets import filters_of
+        from lsa_search.search.display.facets import filters_of
 
         return filters_of(self._search.query.condition)
 
@@ -258,8 +258,8 @@ class Results(_Lazy, list[T], Generic[T]):
     @cached_property
     def suggestions(self) -> dict[str, list[str]]:
         """For the first few unknown words, their other tags, or near meanings and spellings."""
-        from lsa_search.search.notes import SUGGESTED_WORDS
-        from lsa_search.search.words import suggest
+        from lsa_search.search.query.notes import SUGGESTED_WORDS
+        from lsa_search.search.words.uses import suggest
 
         words = self._search.unknown[:SUGGESTED_WORDS]
         return {str(word): suggest(word, self._search.reader) for word in words}
@@ -267,7 +267,7 @@ class Results(_Lazy, list[T], Generic[T]):
     @cached_property
     def notes(self) -> list[str]:
         """What a person should know about how the query was read."""
-        from lsa_search.search.notes import reading_notes
+        from lsa_search.search.query.notes import reading_notes
 
         search = self._search
         notes = [*reading_notes(search, self.suggestions), *self._notes]

@@ -69,7 +69,7 @@ SCRIPT = """
 import sys
 from lsa_search import Index
 from lsa_search.arrays import compiling
-from lsa_search.search.phrases import scan_tokens
+from lsa_search.search.query.phrases import scan_tokens
 
 index = Index.from_texts(["bone china", "china bone"])
 assert "numba" not in sys.modules

@@ -12,7 +12,7 @@ from lsa_search.index import Index
 from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import document_bounds
-from lsa_search.search.patterns import Pattern
+from lsa_search.search.words.patterns import Pattern
 from lsa_search.text.markup import html_table
 from lsa_search.text.tags import CLASS_OF, CLASSES, TAGS
 from lsa_search.text.words import keys_of

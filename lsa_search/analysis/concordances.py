@@ -11,8 +11,8 @@ from lsa_search.index import Index
 from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import document_bounds, lines_at
-from lsa_search.search.patterns import Pattern
-from lsa_search.search.snippets import page_and_line
+from lsa_search.search.display.snippets import page_and_line
+from lsa_search.search.words.patterns import Pattern
 from lsa_search.text.markup import html_table
 from lsa_search.text.tags import TAGS
 from lsa_search.text.words import tags_of
@@ -80,8 +80,7 @@ def concordance(
     pattern = Pattern.parse(query, reader)
     matches = pattern.find(reader)
     total, notes = len(matches), pattern.notes(len(matches), reader)
-    edges = reader.corpus.token_offsets[reader.corpus.passage_offsets]
-    documents = int(np.count_nonzero(np.diff(matches[:, 0].searchsorted(edges))))
+    documents = reader.corpus.count_documents(matches[:, 0])
     wanted = total if top is None else min(offset + top, total)
     if sort != "place" and total:
         ends, step = (matches[:, 0], -1) if sort == "left" else (matches[:, -1], 1)

@@ -8,7 +8,7 @@ from lsa_search.analysis.homographs import find_homographs
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.vocabulary import Use
-from lsa_search.search.completion import uses_by_class
+from lsa_search.search.words.completion import uses_by_class
 from lsa_search.text.tags import CLASS_OF
 from lsa_search.text.words import find_keys
 

@@ -10,7 +10,7 @@ from lsa_search.arrays.ragged import stretches
 from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.scope import Scope
+from lsa_search.search.words.scope import Scope
 from lsa_search.settings import SpaceChoice, SpaceName
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.markup import html_table

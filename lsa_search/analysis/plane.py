@@ -27,8 +27,8 @@ def plane_of(index: Index, hits: Results[Hit]) -> Plane:
     reader, shown = index.reader, hits[:MAX_DOCUMENTS]
     if not shown:
         return Plane([], [])
-    space, firsts = reader.space(hits.space), reader.corpus.passage_offsets
-    passages = [firsts[reader.row_of_id[hit.id]] + hit.passage for hit in shown]
+    space, corpus = reader.space(hits.space), reader.corpus
+    passages = [corpus.passage_of(reader.row_of_id[hit.id], hit.passage) for hit in shown]
     units = space.projection.vectors.units(np.array(passages))
     rows = _nearest_terms(units[:TERMS], space)
     points = flatten(np.vstack([units, space.factors.terms.units(rows)])).round(4).tolist()

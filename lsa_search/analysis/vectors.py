@@ -72,9 +72,9 @@ def passage_shares(corpus: Corpus) -> "csr_array":
     from scipy.sparse import csr_array
 
     tokens = np.maximum(corpus.passages.tokens, 1) * corpus.passages.prose
-    totals = np.diff(offsets_of(tokens)[corpus.passage_offsets])
-    shares = tokens / np.maximum(totals, 1)[corpus.document_of]
-    return csr_array((shares.astype(np.float32), np.arange(len(shares)), corpus.passage_offsets))
+    owners = corpus.document_of
+    shares = tokens / np.maximum(np.bincount(owners, tokens), 1)[owners]
+    return csr_array((shares.astype(np.float32), (owners, np.arange(len(owners)))))
 
 
 def document_vectors(corpus: Corpus, space: Space) -> np.ndarray:

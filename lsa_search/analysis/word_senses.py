@@ -10,15 +10,14 @@ from lsa_search.errors import QueryError, check_range
 from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import documents_at, lines_at
-from lsa_search.reader.tokens import in_heading
-from lsa_search.search.context_neighbours import CANDIDATES, CandidatePool, nearest_terms
-from lsa_search.search.meanings import meanings_of
-from lsa_search.search.neighbours import as_asked
-from lsa_search.search.patterns import Pattern
-from lsa_search.search.phrases import occurrences
-from lsa_search.search.scope import Scope
-from lsa_search.search.syntax import Word
-from lsa_search.search.word_vectors import THIN, sample_of, why_absent
+from lsa_search.search.query.phrases import occurrences
+from lsa_search.search.query.syntax import Word
+from lsa_search.search.words.context_neighbours import CANDIDATES, CandidatePool, nearest_terms
+from lsa_search.search.words.meanings import meanings_of
+from lsa_search.search.words.neighbours import as_asked
+from lsa_search.search.words.patterns import Pattern
+from lsa_search.search.words.scope import Scope
+from lsa_search.search.words.word_vectors import THIN, sample_of, why_absent
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.markup import Marked, html_table
 from lsa_search.text.words import keys_of
@@ -149,7 +148,7 @@ def _examples(word: Word, positions: np.ndarray, lines: int, reader: IndexReader
     other_spelling = corpus.lexicon.words[corpus.uses_at(positions)] != keys_of([word.spelling])
     minor = corpus.passages.minor[corpus.passages_at(positions)]
     chance = np.random.default_rng(0).random(len(positions))
-    faults = 4 * other_spelling + 2 * minor + in_heading(corpus.tokens[positions])
+    faults = 4 * other_spelling + 2 * minor + corpus.in_headings(positions)
     best = np.argsort(faults + chance)[: max(lines, np.count_nonzero(faults == 0))]
     return _contexts(positions[best], lines, reader)
 

@@ -7,14 +7,17 @@ So a kernel runs as plain Python until that has cost about as much, and compiled
 import math
 import threading
 import time
+import zlib
 from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 T = TypeVar("T")
 
-PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays
+PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays; or inf for never
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
 _compiling = threading.Lock()
@@ -48,7 +51,7 @@ class Compilable(Generic[P, T]):
         self._seconds = 0.0
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> T:
-        if self.compiled and math.inf > PATIENCE:
+        if self.compiled and math.isfinite(PATIENCE):
             return self.compiled(*arguments, **keywords)
         if self._seconds > PATIENCE:
             return self.compile(*arguments, **keywords)
@@ -86,9 +89,21 @@ def _jit(function: Callable[P, T], cache: bool = True) -> Callable[P, T]:
         overload(plain, options, strict=False)(_always(loops or plain))
     options = {"nogil": True, "boundscheck": True, "error_model": "numpy"}
     try:
-        return njit(cache=cache, **options)(function)
+        return njit(cache=cache, **options)(_stamped(function))
     except RuntimeError:  # No folder can hold the cache.
         return njit(**options)(function)
+
+
+def _stamped(function: Any) -> Any:
+    """A copy whose name, and so its cache file, changes with the source of any kernel.
+
+    Numba itself notices changes only in the file of the function that Python calls.
+    """
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py")))
+    stamp = zlib.crc32(b"".join(source for source in sources if __name__.encode() in source))
+    copy = FunctionType(function.__code__, function.__globals__, function.__name__)
+    copy.__qualname__ = f"{function.__name__}_{stamp:08x}"
+    return copy
 
 
 def _always(implementation: Callable[..., Any]) -> Callable[..., Any]:

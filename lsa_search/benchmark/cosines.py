@@ -10,9 +10,9 @@ from lsa_search.analysis.report import study
 from lsa_search.errors import OptionError, QueryError, check_range
 from lsa_search.index import Index
 from lsa_search.results import CosineStatistics, Results
-from lsa_search.search.lookup import terms_of
-from lsa_search.search.neighbours import Term
-from lsa_search.search.syntax import read_words
+from lsa_search.search.query.lookup import terms_of
+from lsa_search.search.query.syntax import read_words
+from lsa_search.search.words.neighbours import Term
 from lsa_search.settings import TagSet
 from lsa_search.text.tags import CLASS_OF
 

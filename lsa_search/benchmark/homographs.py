@@ -15,7 +15,7 @@ from lsa_search.benchmark.measures import Difference
 from lsa_search.errors import SourceError, check_range
 from lsa_search.index import Index
 from lsa_search.reader.lines import documents_at
-from lsa_search.search.phrases import occurrences
+from lsa_search.search.query.phrases import occurrences
 from lsa_search.settings import Location, TaggerName
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.tags import CLASSES

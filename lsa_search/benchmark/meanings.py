@@ -18,12 +18,12 @@ from lsa_search.index import Index
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import documents_at
 from lsa_search.schema import Document
-from lsa_search.search.contexts import evenly
-from lsa_search.search.meanings import meanings_of, occurrences_of_meaning
-from lsa_search.search.phrases import occurrences
-from lsa_search.search.scope import Scope
-from lsa_search.search.similarity import word_cosines
-from lsa_search.search.syntax import Word
+from lsa_search.search.query.phrases import occurrences
+from lsa_search.search.query.syntax import Word
+from lsa_search.search.words.contexts import evenly
+from lsa_search.search.words.meanings import meanings_of, occurrences_of_meaning
+from lsa_search.search.words.scope import Scope
+from lsa_search.search.words.similarity import word_cosines
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.tags import CODES, UNTAGGED
 

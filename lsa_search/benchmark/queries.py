@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from lsa_search.schema import Document
-from lsa_search.search.syntax import read_words
+from lsa_search.search.query.syntax import read_words
 from lsa_search.settings import Settings
 from lsa_search.taggers.tagging import tag_text
 from lsa_search.text.pretagged import strip_tags, with_tags_throughout

@@ -18,7 +18,7 @@ from lsa_search.cli.output import (
 )
 from lsa_search.cli.viewer import address_of
 from lsa_search.results import Comparison, Hit, Results
-from lsa_search.search.page import Passage
+from lsa_search.search.display.page import Passage
 from lsa_search.text.markup import split_at_highlights
 
 _INDENT = " " * 11

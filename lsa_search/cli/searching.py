@@ -15,7 +15,7 @@ from lsa_search.cli.viewer import open_in_viewer
 from lsa_search.errors import LsaSearchError, OptionError
 from lsa_search.index import Index
 from lsa_search.results import Hit, Results
-from lsa_search.search.phrases import has_as_typed
+from lsa_search.search.query.phrases import has_as_typed
 from lsa_search.settings import Order, Ranking, SpaceChoice
 
 QueryArgument = Annotated[

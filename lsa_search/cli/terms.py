@@ -13,8 +13,8 @@ from lsa_search.cli.output import Cell, heading, note, print_json, table
 from lsa_search.cli.searching import CsvFlag, SpaceOption, introduce, joined, print_csv
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
-from lsa_search.search.neighbours import Term, WordRanking
-from lsa_search.search.syntax import FILTERS
+from lsa_search.search.query.syntax import FILTERS
+from lsa_search.search.words.neighbours import Term, WordRanking
 from lsa_search.settings import SpaceChoice
 
 _FILTER = re.compile(rf"-?(?i:{'|'.join(FILTERS)}):(?:\S+|\".*\")")

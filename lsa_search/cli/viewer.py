@@ -9,7 +9,7 @@ import typer
 
 from lsa_search.errors import LsaSearchError
 from lsa_search.results import Hit
-from lsa_search.search.page import Passage
+from lsa_search.search.display.page import Passage
 from lsa_search.sources.formats import FORMATS, split_extensions
 
 

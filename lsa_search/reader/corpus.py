@@ -11,7 +11,7 @@ from lsa_search.arrays.ragged import offsets_of, ranges, row_numbers
 from lsa_search.reader.fields import Fields
 from lsa_search.reader.lexicon import Lexicon
 from lsa_search.reader.texts import Texts
-from lsa_search.reader.tokens import lexicon_rows, renumber
+from lsa_search.reader.tokens import in_heading, lexicon_rows, renumber
 from lsa_search.schema import Document, Layout, Section
 
 LAYOUTS: tuple[Layout, ...] = get_args(Layout)
@@ -96,6 +96,19 @@ class Corpus:
     def uses_at(self, positions: np.ndarray | slice) -> np.ndarray:
         """The lexicon's row for the token at each of these positions."""
         return lexicon_rows(self.tokens[positions])
+
+    def in_headings(self, positions: np.ndarray) -> np.ndarray:
+        """A mask of the token positions that lie in a title or a heading."""
+        return in_heading(self.tokens[positions])
+
+    def count_documents(self, positions: np.ndarray) -> int:
+        """In how many documents some ascending token positions lie."""
+        edges = self.token_offsets[self.passage_offsets]
+        return int(np.count_nonzero(np.diff(positions.searchsorted(edges))))
+
+    def passage_of(self, row: int, number: int) -> int:
+        """A document's passage, counted from 0 within it, among all the index's."""
+        return self.passage_offsets.item(row) + number
 
     def passage_tokens(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions of these passages' tokens, and how many each one has."""

@@ -79,11 +79,12 @@ class Vocabulary:
         if not len(keys):
             return []
         lexicon, tag_set = self.lexicon, self._settings.spaces[space]
-        uses = self.stems.uses_of(np.unique(keys & WORD_MASK))
+        stems = np.sort(keys & WORD_MASK)
+        uses = self.stems.uses_of(stems[first_of_each(stems)])
         terms, words = lexicon.terms(tag_set, uses), lexicon.words[uses]
         order = np.lexsort((words, terms))
         uses, terms, words = uses[order], terms[order], words[order]
-        firsts = np.union1d(first_of_each(terms), first_of_each(words))
+        firsts = np.flatnonzero(np.append(True, (np.diff(terms) != 0) | (np.diff(words) != 0)))
         totals = np.add.reduceat(lexicon.counts[uses], firsts)
         ranked = firsts[np.lexsort((-totals, terms[firsts]))]
         spellings = lexicon.spellings.take(uses[ranked[terms[ranked].searchsorted(keys)]])

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
+from lsa_search.search.kernels.top import top_passages
 from lsa_search.search.ranking import Answer, answer
 from lsa_search.search.search import Search
-from lsa_search.search.top import top_passages
 
 _AT_ONCE = 32  # queries that a thread takes
 _THREADS_PAY = 20_000  # passages. In a smaller index, a query is mostly Python's work.

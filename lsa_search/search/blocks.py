@@ -7,12 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search import scoring
-from lsa_search.search.closeness import SECTION, Text
-from lsa_search.search.keywords import Keywords, Postings, find_terms
-from lsa_search.search.lookup import Sought, seek
-from lsa_search.search.syntax import Word
-from lsa_search.search.vectors import English, Latent
+from lsa_search.search.kernels import scoring
+from lsa_search.search.kernels.closeness import SECTION, Text
+from lsa_search.search.kernels.keywords import Keywords, Postings, find_terms
+from lsa_search.search.kernels.vectors import English, Latent
+from lsa_search.search.query.lookup import Sought, seek
+from lsa_search.search.query.syntax import Word
 from lsa_search.settings import Ranking, SpaceName
 from lsa_search.space.space import NOISE
 from lsa_search.text.analyzer import CONTENT, GRAMMATICAL

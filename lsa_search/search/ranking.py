@@ -8,9 +8,9 @@ import numpy as np
 from lsa_search.arrays.highest import highest
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading
-from lsa_search.search import scoring
+from lsa_search.search.kernels import scoring
+from lsa_search.search.kernels.top import FEW_MATCHES, NEIGHBOURS, top_passages
 from lsa_search.search.search import Search
-from lsa_search.search.top import FEW_MATCHES, NEIGHBOURS, top_passages
 from lsa_search.settings import Order
 from lsa_search.space.counts import IMPACTS
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.blocks import excluded_directions, latent_parts, scored_arrays, shares_of
-from lsa_search.search.lookup import as_written, holders, seek
-from lsa_search.search.scoring import Asked, word_weights
-from lsa_search.search.syntax import Clause, Group, Phrase, Query, Word, leaves_of
-from lsa_search.search.vectors import orthogonalize
+from lsa_search.search.kernels.scoring import Asked, word_weights
+from lsa_search.search.kernels.vectors import orthogonalize
+from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.syntax import Clause, Group, Phrase, Query, Word, leaves_of
 from lsa_search.settings import Ranking, SpaceChoice, SpaceName
 from lsa_search.space.space import NOISE
 
@@ -61,7 +61,7 @@ class Search:
         return not (sought.words and word_weights(self.index.keywords, sought.arrays).any())
 
     def _match(self, condition: Clause) -> None:
-        from lsa_search.search.matching import Matcher
+        from lsa_search.search.query.matching import Matcher
 
         matcher = Matcher(self.reader, self.space)
         self.documents = matcher.holds(condition)

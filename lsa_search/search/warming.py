@@ -3,11 +3,11 @@
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search import scoring
-from lsa_search.search.phrases import scan_tokens
+from lsa_search.search.kernels import scoring
+from lsa_search.search.kernels.top import top_passages
+from lsa_search.search.query.phrases import scan_tokens
+from lsa_search.search.query.syntax import Query, Word
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import Query, Word
-from lsa_search.search.top import top_passages
 
 
 def warm_up(reader: IndexReader) -> None:

@@ -8,10 +8,10 @@ from lsa_search.analysis.plane import Point, plane_of
 from lsa_search.index import Index
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Hit, Results
-from lsa_search.search.completion import offers_for
-from lsa_search.search.marked_text import MarkedText
-from lsa_search.search.meanings import meanings_of
-from lsa_search.search.syntax import read_words
+from lsa_search.search.display.marked_text import MarkedText
+from lsa_search.search.query.syntax import read_words
+from lsa_search.search.words.completion import offers_for
+from lsa_search.search.words.meanings import meanings_of
 from lsa_search.web.parameters import MAX_PASSAGES, MAX_PLACE, Parameters
 
 MAX_COUNT = 50

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from lsa_search.errors import LsaSearchError, StoreError
-from lsa_search.search.completion import suffix_descriptions
+from lsa_search.search.words.completion import suffix_descriptions
 from lsa_search.web.answers import ANSWERS, Answer
 from lsa_search.web.guard import Guard
 from lsa_search.web.keys import KeyCheck, Keys

@@ -7,7 +7,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from lsa_search import Document, Index, OptionError, QueryError, SourceError
-from lsa_search.search import word_vectors
+from lsa_search.search.words import word_vectors
 
 
 def random_texts():

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lsa_search import Document, Index
-from lsa_search.search.marked_text import MarkedText
+from lsa_search.search.display.marked_text import MarkedText
 
 WORDS = "river stone cloud meadow lantern harbour timber copper saddle orchard of the".split()  # noqa: SIM905
 

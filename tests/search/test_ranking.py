@@ -3,7 +3,7 @@ import pytest
 from oracle import WORDS, Oracle, random_documents, random_texts
 
 from lsa_search import Document, Index
-from lsa_search.search import top
+from lsa_search.search.kernels import top
 from lsa_search.space import fitting
 
 TEXTS = random_texts(0)

@@ -12,20 +12,19 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.vocabulary import tag_name
-from lsa_search.search.contexts import (
+from lsa_search.search.query.lookup import as_written, seek
+from lsa_search.search.query.syntax import Query, Word
+from lsa_search.search.search import Search
+from lsa_search.search.words.contexts import (
     Sampled,
     count_rows,
     forms_of,
     latent_cosines,
-    with_identifiers,
     without_number,
 )
-from lsa_search.search.lookup import seek
-from lsa_search.search.neighbours import Term
-from lsa_search.search.scope import only_limits
-from lsa_search.search.search import Search
-from lsa_search.search.syntax import Query, Word
-from lsa_search.search.word_vectors import (
+from lsa_search.search.words.neighbours import Term
+from lsa_search.search.words.scope import only_limits
+from lsa_search.search.words.word_vectors import (
     WordVectors,
     sample_of,
     thin_evidence,
@@ -111,7 +110,7 @@ def _asked_words(
 ) -> tuple[Search, dict[Word, float]]:
     """Each with its weight. Stop words count only where there are no others."""
     if space == "auto":
-        tagged = any(word.suffix for word in with_identifiers(query.words, reader))
+        tagged = any(word.suffix for word in as_written(query.words, reader))
         space = "tagged" if tagged else "untagged"
     reader.space(space)
     sought = seek(query.tokens, reader, space)

@@ -11,7 +11,9 @@ import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, row_numbers
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.contexts import (
+from lsa_search.search.query.phrases import uses_of
+from lsa_search.search.query.syntax import Word
+from lsa_search.search.words.contexts import (
     NO_TERM,
     NOTHING,
     Sampled,
@@ -23,9 +25,7 @@ from lsa_search.search.contexts import (
     term_directions,
     unit_rows,
 )
-from lsa_search.search.phrases import uses_of
-from lsa_search.search.syntax import Word
-from lsa_search.search.words import suggest
+from lsa_search.search.words.uses import suggest
 
 SAMPLE = 200  # occurrences of a word
 THIN = 20  # With fewer occurrences than this, a vector is not to be relied on.
@@ -104,7 +104,7 @@ def sample_of(word: Word, reader: IndexReader, documents: np.ndarray | None = No
     """The occurrences that a word's vector is made from, within a mask of `documents`."""
     if not word.meaning:
         return sample_occurrences(forms_of(word, reader), reader, SAMPLE, documents)
-    from lsa_search.search.meanings import meanings_of
+    from lsa_search.search.words.meanings import meanings_of
 
     for meaning in meanings_of(word, reader, documents):
         if meaning.number == word.meaning:

@@ -8,7 +8,7 @@ from typing import Any
 from whoosh.qparser import QueryParser, plugins, syntax
 
 from lsa_search.errors import QueryError
-from lsa_search.search.syntax import (
+from lsa_search.search.query.syntax import (
     FILTERS,
     GAP,
     Clause,

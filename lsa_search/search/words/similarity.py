@@ -10,14 +10,14 @@ import numpy as np
 from lsa_search.errors import OptionError, QueryError, check_range
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.schema import Document
-from lsa_search.search.contexts import with_identifiers
-from lsa_search.search.neighbours import WordRanking
-from lsa_search.search.parsing import parse
-from lsa_search.search.scope import Scope
+from lsa_search.search.query.lookup import as_written
+from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.syntax import Query, Word, check_length, read_tokens
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import Query, Word, check_length, read_tokens
-from lsa_search.search.word_vectors import WordVectors, sample_of, thin_evidence, why_absent
-from lsa_search.search.words import words_of
+from lsa_search.search.words.neighbours import WordRanking
+from lsa_search.search.words.scope import Scope
+from lsa_search.search.words.uses import words_of
+from lsa_search.search.words.word_vectors import WordVectors, sample_of, thin_evidence, why_absent
 from lsa_search.settings import SpaceChoice, SpaceName
 from lsa_search.text.markup import html_table
 
@@ -115,7 +115,7 @@ def _read(item: Item, reader: IndexReader) -> _Read:
     check_length(item, literal=True)
     name = " ".join(item[: 2 * _NAME_CHARACTERS].split())
     if len(item) <= 2 * _NAME_CHARACTERS and len(item.split()) == 1:
-        words = with_identifiers(parse(name.lstrip("-+"), reader).words, reader)
+        words = as_written(parse(name.lstrip("-+"), reader).words, reader)
         if len(words) == 1:
             return _Read(name, "word", item, words[0])
     return _Read(name[:_NAME_CHARACTERS] + "…" * (len(name) > _NAME_CHARACTERS), "text", item)

@@ -7,8 +7,8 @@ import numpy as np
 
 from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows
-from lsa_search.search.closeness import word_of_each_use
-from lsa_search.search.keywords import Words, find_terms
+from lsa_search.search.kernels.closeness import word_of_each_use
+from lsa_search.search.kernels.keywords import Words, find_terms
 from lsa_search.search.search import Search
 from lsa_search.text.analyzer import parts_of
 from lsa_search.text.tokens import HYPHENS

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.lookup import as_written, holders, seek
+from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.syntax import FILTERS, Clause, Filter, Phrase, Word, leaves_of
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import FILTERS, Clause, Filter, Phrase, Word, leaves_of
-from lsa_search.search.words import suggest
+from lsa_search.search.words.uses import suggest
 
 SUGGESTED_WORDS = 5
 

@@ -4,9 +4,9 @@ import re
 
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.filters import passing
-from lsa_search.search.phrases import has_as_typed
-from lsa_search.search.syntax import (
+from lsa_search.search.query.filters import passing
+from lsa_search.search.query.phrases import has_as_typed
+from lsa_search.search.query.syntax import (
     AS_TYPED,
     FILTERS,
     Filter,
@@ -38,7 +38,7 @@ def parse(text: str, reader: IndexReader, *, literal: bool = False) -> Query:
     marked, pasted = _mark_pasted(text, reader)
     if not has_operators(marked):
         return Query(text, read_tokens(marked), literal=False, pasted=pasted)
-    from lsa_search.search.grammar import parse_operators
+    from lsa_search.search.query.grammar import parse_operators
 
     query = parse_operators(marked)
     if query.condition is None:  # AND, with nothing to join, is a word.

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from lsa_search.reader.corpus import Corpus
-from lsa_search.search.highlights import Highlighter
+from lsa_search.search.display.highlights import Highlighter
+from lsa_search.search.display.snippets import SNIPPET_TOKENS, Snippet, make_snippet, page_and_line
 from lsa_search.search.ranking import Answer
 from lsa_search.search.search import Search
-from lsa_search.search.snippets import SNIPPET_TOKENS, Snippet, make_snippet, page_and_line
 
 _FIELDS = ("page", "line", "section", "anchor", "cosine", "snippet", "highlights", "number")
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.notes import reading_notes
-from lsa_search.search.parsing import parse
+from lsa_search.search.query.notes import reading_notes
+from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.syntax import Clause, Filter, Group, Query, leaves_of
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import Clause, Filter, Group, Query, leaves_of
 
 
 class Scope(NamedTuple):

@@ -10,9 +10,9 @@ import numpy as np
 
 from lsa_search.arrays.columns import Categories
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.filters import passing
+from lsa_search.search.query.filters import passing
+from lsa_search.search.query.syntax import Clause, Filter, Group, leaves_of
 from lsa_search.search.ranking import Answer, document_groups
-from lsa_search.search.syntax import Clause, Filter, Group, leaves_of
 from lsa_search.sources.formats import formats_called, split_extensions
 
 MOST_CHOICES = 12  # of one facet

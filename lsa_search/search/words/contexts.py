@@ -8,9 +8,8 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import marked_in_passages
-from lsa_search.search.lookup import as_written
-from lsa_search.search.phrases import uses_of
-from lsa_search.search.syntax import Word
+from lsa_search.search.query.phrases import uses_of
+from lsa_search.search.query.syntax import Word
 from lsa_search.text.analyzer import GRAMMATICAL
 from lsa_search.text.words import find_keys
 
@@ -25,15 +24,6 @@ _FEW_TERMS = 20  # The mean of so few terms is mostly those terms themselves, an
 def without_number(spelling: str) -> str:
     """What a singular and its plural have in common, among the words of one stem."""
     return _NUMBER_ENDING.sub("", spelling)
-
-
-def with_identifiers(words: list[Word], reader: IndexReader) -> list[Word]:
-    """As `as_written`, but a function word with its tag, such as will_md, is no identifier."""
-    has_tags = "tagged" in reader.spaces
-    return [
-        word if whole == word or (has_tags and len(uses_of(word, reader))) else whole
-        for word, whole in zip(words, as_written(words, reader), strict=True)
-    ]
 
 
 def forms_of(word: Word, reader: IndexReader) -> np.ndarray:

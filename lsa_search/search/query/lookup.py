@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.closeness import Typed
-from lsa_search.search.keywords import Words, find_terms
-from lsa_search.search.syntax import GAP, Word
+from lsa_search.search.kernels.closeness import Typed
+from lsa_search.search.kernels.keywords import Words, find_terms
+from lsa_search.search.query.syntax import GAP, Word
 from lsa_search.settings import SpaceName, TagSet
 from lsa_search.text.analyzer import CAPITALS, GRAMMATICAL, PUNCTUATION, capitals_key, parts_of
 from lsa_search.text.stems import stems_of

@@ -8,7 +8,7 @@ from lsa_search.arrays.compiling import Compilable
 from lsa_search.arrays.ragged import stretches
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows, marked_tokens
-from lsa_search.search.syntax import Word, read_tokens
+from lsa_search.search.query.syntax import Word, read_tokens
 from lsa_search.text.analyzer import CAPITALS, GRAMMATICAL, PUNCTUATION, capitals_key
 from lsa_search.text.words import WORD_MASK, find_keys, keys_of
 

@@ -8,12 +8,12 @@ import numpy as np
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import once_each
-from lsa_search.search.contexts import with_identifiers
-from lsa_search.search.parsing import parse
-from lsa_search.search.phrases import find_sequence, occurrences, uses_of
-from lsa_search.search.scope import Scope
-from lsa_search.search.syntax import GAP, Clause, Filter, Group, Word, leaves_of
-from lsa_search.search.word_vectors import why_absent
+from lsa_search.search.query.lookup import as_written
+from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.phrases import find_sequence, occurrences, uses_of
+from lsa_search.search.query.syntax import GAP, Clause, Filter, Group, Word, leaves_of
+from lsa_search.search.words.scope import Scope
+from lsa_search.search.words.word_vectors import why_absent
 from lsa_search.text.tags import codes_of
 from lsa_search.text.words import keys_of
 
@@ -35,7 +35,7 @@ class Pattern(NamedTuple):
             raise QueryError("A pattern is words in a row. Ask for each side of AND or OR apart.")
         tokens = [
             token._replace(spelling="", prefix=True) if token.spelling == _ANY else token
-            for token in with_identifiers([token for token in query.tokens if token != GAP], reader)
+            for token in as_written([token for token in query.tokens if token != GAP], reader)
         ]
         if not 1 <= len(tokens) <= MAX_TOKENS:
             raise QueryError(f"Give a word, or a pattern of up to {MAX_TOKENS} words.")
@@ -52,7 +52,7 @@ class Pattern(NamedTuple):
             matches = find_sequence(uses, reader, skip_punctuation=False)
         for place, token in enumerate(self.tokens):
             if token.meaning:
-                from lsa_search.search.meanings import occurrences_of_meaning
+                from lsa_search.search.words.meanings import occurrences_of_meaning
 
                 matches = matches[np.isin(matches[:, place], occurrences_of_meaning(token, reader))]
         return once_each(reader.corpus, self.scope.select(matches, reader))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.vocabulary import Use, tag_name
-from lsa_search.search.lookup import as_written
-from lsa_search.search.syntax import Word, read_words
+from lsa_search.search.query.lookup import as_written
+from lsa_search.search.query.syntax import Word, read_words
 from lsa_search.settings import TagSet
 from lsa_search.text.analyzer import GRAMMATICAL
 from lsa_search.text.tags import CLASS_OF, CLASSES, CODES, TAGS, TERM_TAGS, describe

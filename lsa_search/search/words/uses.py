@@ -4,8 +4,8 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.vocabulary import Use, tag_name
-from lsa_search.search.lookup import terms_of
-from lsa_search.search.syntax import Word
+from lsa_search.search.query.lookup import terms_of
+from lsa_search.search.query.syntax import Word
 from lsa_search.text.analyzer import CONTENT, GRAMMATICAL
 from lsa_search.text.english import load_english
 from lsa_search.text.stems import stems_of

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.lookup import terms_of
-from lsa_search.search.phrases import uses_of
+from lsa_search.search.query.lookup import terms_of
+from lsa_search.search.query.phrases import uses_of
+from lsa_search.search.query.syntax import Word
 from lsa_search.search.ranking import LATENT_FLOOR
 from lsa_search.search.search import Search
-from lsa_search.search.syntax import Word
 from lsa_search.settings import SpaceName
 from lsa_search.text.words import find_keys
 

@@ -6,10 +6,10 @@ from functools import reduce
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.filters import passing
-from lsa_search.search.lookup import as_written, holders, seek
-from lsa_search.search.phrases import find_phrase, passages_holding, uses_of
-from lsa_search.search.syntax import Clause, Filter, Group, Phrase, Word
+from lsa_search.search.query.filters import passing
+from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.phrases import find_phrase, passages_holding, uses_of
+from lsa_search.search.query.syntax import Clause, Filter, Group, Phrase, Word
 from lsa_search.settings import SpaceName
 
 Mask = np.ndarray | None  # of documents; None for a clause that says nothing, like a stop word
@@ -91,7 +91,7 @@ class Matcher:
         return self._owners(passages_holding(uses_of(prefix, self._reader), self._reader))
 
     def _meaning(self, word: Word, wanted: bool) -> np.ndarray:
-        from lsa_search.search.meanings import occurrences_of_meaning
+        from lsa_search.search.words.meanings import occurrences_of_meaning
 
         return self._at(occurrences_of_meaning(word, self._reader)[:, None], wanted)
 

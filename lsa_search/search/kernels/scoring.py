@@ -8,8 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_search.arrays.compiling import Compilable, kernel
-from lsa_search.search.closeness import MOST_WORDS, Text, Typed, token_cosines, word_of_each_use
-from lsa_search.search.keywords import (
+from lsa_search.search.kernels.closeness import (
+    MOST_WORDS,
+    Text,
+    Typed,
+    token_cosines,
+    word_of_each_use,
+)
+from lsa_search.search.kernels.keywords import (
     Found,
     Keywords,
     Words,
@@ -18,7 +24,7 @@ from lsa_search.search.keywords import (
     name_cosines,
     skipped_scores,
 )
-from lsa_search.search.vectors import English, Latent, vector_cosines
+from lsa_search.search.kernels.vectors import English, Latent, vector_cosines
 
 # The parts of a cosine. "words" is the terms, coverage and titles blocks together.
 BLOCKS = ("words", "closeness", "spelling", "order", "heading", "latent", "english")

@@ -13,7 +13,7 @@ from lsa_search.arrays.columns import Categories, Strings
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.schema import FIELDS, Field
-from lsa_search.search.syntax import Filter
+from lsa_search.search.query.syntax import Filter
 from lsa_search.sources.formats import COMPRESSIONS, formats_called
 
 _FIELD_OF_FILTER = {name: field for field in FIELDS for name in field.filters}

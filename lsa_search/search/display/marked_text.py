@@ -10,9 +10,9 @@ from lsa_search.errors import check_choice
 from lsa_search.reader.corpus import LAYOUTS
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading, is_repeat
-from lsa_search.search.highlights import Highlighter, Span, token_spans
-from lsa_search.search.page import snippet_of
-from lsa_search.search.parsing import parse
+from lsa_search.search.display.highlights import Highlighter, Span, token_spans
+from lsa_search.search.display.page import snippet_of
+from lsa_search.search.query.parsing import parse
 from lsa_search.search.ranking import answer
 from lsa_search.search.search import Search
 from lsa_search.settings import SpaceChoice

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.contexts import (
+from lsa_search.search.query.phrases import occurrences
+from lsa_search.search.query.syntax import GAP, Query, Word
+from lsa_search.search.words.contexts import (
     NO_TERM,
     Windows,
     count_rows,
@@ -18,8 +20,6 @@ from lsa_search.search.contexts import (
     term_directions,
     unit_rows,
 )
-from lsa_search.search.phrases import occurrences
-from lsa_search.search.syntax import GAP, Query, Word
 from lsa_search.space.discrimination import Groups, discriminate
 from lsa_search.text.analyzer import CONTENT
 from lsa_search.text.english import load_english

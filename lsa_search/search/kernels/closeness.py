@@ -14,7 +14,7 @@ from lsa_search.reader.tokens import (
     marked_tokens,
     opens_heading,
 )
-from lsa_search.search.keywords import Words
+from lsa_search.search.kernels.keywords import Words
 from lsa_search.space.counts import IMPACTS
 from lsa_search.text.analyzer import CAPITALS, GRAMMATICAL, PUNCTUATION
 from lsa_search.text.words import WORD_MASK

@@ -11,7 +11,7 @@ import numpy as np
 
 from lsa_search.arrays.compiling import Compilable, kernel
 from lsa_search.arrays.highest import highest
-from lsa_search.search.scoring import (
+from lsa_search.search.kernels.scoring import (
     Asked,
     Matches,
     Scored,
@@ -19,7 +19,7 @@ from lsa_search.search.scoring import (
     vector_parts,
     word_cosines,
 )
-from lsa_search.search.vectors import (
+from lsa_search.search.kernels.vectors import (
     english_neighbours,
     english_vector,
     feed_back,

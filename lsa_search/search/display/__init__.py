@@ -1,0 +1,1 @@
+"""What is shown of results: their passages, snippets, highlights and facets."""

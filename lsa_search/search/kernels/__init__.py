@@ -1,0 +1,1 @@
+"""Scoring, as pure functions of arrays that run with Numba or without."""

@@ -1,0 +1,1 @@
+"""Reads a query, finds its words in an index, and decides which documents qualify."""

@@ -1,0 +1,1 @@
+"""Questions about words: their uses, neighbours, meanings and patterns."""
