@@ -20,7 +20,12 @@ class GrowingLexicon:
 
     def add(self, lexicon: Lexicon, tokens: np.ndarray) -> np.ndarray:
         """Take in a lexicon, and return its tokens as they are numbered in the whole one."""
-        first, places = not len(self._keys), find_keys(self._keys, lexicon.keys)
+        if not len(self._keys):
+            self._rows = np.argsort(lexicon.keys).astype(np.int32)
+            self._keys, self._totals = lexicon.keys[self._rows], lexicon.counts.copy()
+            self._parts = [lexicon]
+            return tokens
+        places = find_keys(self._keys, lexicon.keys)
         new = places < 0
         rows = np.cumsum(new, dtype=np.int32) + np.int32(len(self._keys) - 1)
         rows[~new] = self._rows[places[~new]]
@@ -30,8 +35,8 @@ class GrowingLexicon:
         self._rows = np.insert(self._rows, slots, rows[order])
         self._totals = np.append(self._totals, np.zeros(len(order), np.int64))
         self._totals[rows] += lexicon.counts
-        self._parts.append(lexicon if first else lexicon.select(new))
-        return tokens if first else renumber(tokens, rows)
+        self._parts.append(lexicon.select(new))
+        return renumber(tokens, rows)
 
     def whole(self) -> Lexicon:
         return replace(Lexicon.join(self._parts), counts=self._totals)

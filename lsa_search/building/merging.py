@@ -1,6 +1,7 @@
 """The merge step: joins shards into one corpus. Text and tokens go straight to the draft."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
@@ -56,27 +57,34 @@ class Merger:
 
     def finish_corpus(self, file_names: list[str]) -> None:
         """Store every table but the counts of the spaces."""
+        with ThreadPoolExecutor(1) as thread:
+            terms = thread.submit(self._finish_terms)
+            self._finish_documents(file_names)
+        terms.result()
+
+    def _finish_documents(self, file_names: list[str]) -> None:
         documents, fields = Documents.join(self._documents), Fields.join(self._fields)
         fields["id"], numbered = _distinct(fields["id"], documents.files, file_names)
         self._draft.put("numbered", {"rows": np.array(numbered, np.int32)})
-        lexicon = self._lexicon.whole()
         tables = {
             "documents": documents,
             "relations": Relations.of(documents.fingerprints, fields["thread"].tolist()),
             "passages": Passages.join(self._passages),
             "sections": Sections.join(self._sections),
             "blocks": Blocks.join(self._blocks),
-            "lexicon": lexicon,
-            "stems": StemIndex.of(lexicon),
         }
         for name, table in tables.items():
             self._draft.put(name, flatten(table))
         self._draft.put("fields", fields.flatten())
-        for name in [name for name in self._counts if not name.endswith(".counts")]:
-            self.finish_counts(name)
         self._documents.clear()
         self._fields.clear()
-        self._lexicon = GrowingLexicon()
+
+    def _finish_terms(self) -> None:
+        lexicon, self._lexicon = self._lexicon.whole(), GrowingLexicon()
+        self._draft.put("lexicon", flatten(lexicon))
+        self._draft.put("stems", flatten(StemIndex.of(lexicon)))
+        for name in [name for name in self._counts if not name.endswith(".counts")]:
+            self.finish_counts(name)
 
     def finish_counts(self, table: str) -> Counts:
         """Join and store one table of counts."""

@@ -1,6 +1,7 @@
 """Makes a space from counts: weight the matrix, truncate its SVD, project the passages."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,13 +10,18 @@ from lsa_search.arrays.memory import release_memory
 from lsa_search.space.counts import Counts
 from lsa_search.space.folding import place_passages
 from lsa_search.space.products import GramMaker, compiled_for, map_product, row_blocks
-from lsa_search.space.space import NOISE, Factors, Projection, Space, Vectors
+from lsa_search.space.space import NOISE, Factors, Projection, Vectors
 from lsa_search.space.svd import truncated_svd
 from lsa_search.space.weighting import Weighting
 
 DEFAULT_FACTORS = 100
 SVD_TERMS = 1 << 16  # Rarer terms hardly move the factors. They are folded in when asked for.
 BLOCK_ENTRIES = 1 << 21
+
+
+class Fit(NamedTuple):
+    factors: Factors
+    projection: Projection
 
 
 def default_factors(passages: int) -> int:
@@ -31,20 +37,23 @@ def fit(
     prose: np.ndarray | None = None,
     workers: int = 1,
     gram: GramMaker | None = None,
-) -> Space:
+) -> Fit:
     """The space of some counts, with `rank` factors or the default number.
 
     Only the passages in the mask `prose`, if it is given, shape the factors and lie in the space.
     """
     if prose is not None and not prose.all() and len((some := counts.select(prose)).keys):
         narrow = fit(some, weighting, rank, workers=workers, gram=gram)
-        return place_passages(counts, narrow.factors, weighting, narrow.projection, prose)
+        space = place_passages(counts, narrow.factors, weighting, narrow.projection, prose)
+        return Fit(space.factors, space.projection)
     weights, totals = weighting.weigh_terms(counts)
     terms = _commonest_terms(counts)
     with ThreadPoolExecutor(1) as thread:
         weighing = thread.submit(_weighted_blocks, counts, weighting, weights, terms, workers)
         compiled_for(len(counts.passages))  # Numba loads meanwhile.
     blocks, norms = weighing.result()
+    keys = counts.keys[terms]
+    del counts  # The SVD needs the memory.
     release_memory()
     rank = rank or default_factors(len(norms))
     values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
@@ -52,8 +61,8 @@ def fit(
     order = np.argsort(terms)
     vectors *= values
     scaled = Vectors.of(vectors, NOISE * values.min(initial=np.inf)).select(order)
-    factors = Factors(counts.keys[terms[order]], weights[terms[order]], values, scaled)
-    return Space(counts, factors, Projection(passages, norms, weights, totals), weighting)
+    factors = Factors(keys[order], weights[terms[order]], values, scaled)
+    return Fit(factors, Projection(passages, norms, weights, totals))
 
 
 def _commonest_terms(counts: Counts) -> np.ndarray:
