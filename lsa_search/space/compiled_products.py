@@ -4,6 +4,7 @@ The loops take a matrix X as SciPy keeps it: row i has the entries from offsets[
 offsets[i + 1]. They check no bounds of the dense arrays, and never see a stored index's numbers.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from numba import types
 from numba.extending import intrinsic
 from scipy.sparse import csr_array
 
-from lsa_search.arrays.compiling import Compilable, compiled_as
+from lsa_search.arrays.compiling import Compilable
 
 LANES = 16  # float32 numbers in a line of the processor's cache
 
@@ -48,9 +49,11 @@ def _zeros(rows: int, width: int) -> np.ndarray:
     return room[start : start + rows * width].reshape(rows, width)
 
 
-@intrinsic
-def _add_vectors(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any) -> Any:
-    """`_add_lanes` in LLVM's terms. Numba would unroll so short a loop, and not vectorise it."""
+def _write_add_lanes(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any) -> Any:
+    """sums.flat[at : at + LANES] += weight * terms.flat[start : start + LANES]
+
+    It is written in LLVM's terms, since Numba would unroll so short a loop, and not vectorise it.
+    """
 
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         lanes, integer = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
@@ -69,13 +72,7 @@ def _add_vectors(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any
     return types.void(sums, types.int64, terms, types.int64, types.float32), write
 
 
-def _as_vectors(sums: Any, at: int, terms: Any, start: int, weight: Any) -> None:
-    _add_vectors(sums, at, terms, start, weight)  # type: ignore[call-arg]
-
-
-@compiled_as(_as_vectors)
-def _add_lanes(sums: Any, at: int, terms: Any, start: int, weight: Any) -> None:
-    sums.reshape(-1)[at : at + LANES] += weight * terms.reshape(-1)[start : start + LANES]
+_add_lanes: Any = intrinsic(_write_add_lanes)
 
 
 def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) -> None:
@@ -103,9 +100,11 @@ def _product_loops(sums: Any, offsets: Any, columns: Any, values: Any, dense: An
 def _compiled(loops: Callable[..., None]) -> Callable[..., None]:
     kernel = Compilable(loops)
     nothing, no_rows = np.zeros((0, LANES), np.float32), np.zeros(1, np.int32)
-    while not kernel.compiled:  # Another thread may be compiling something else.
+    while True:
         kernel.compile(nothing, no_rows, no_rows[:0], nothing.ravel(), nothing)
-    return kernel.compiled
+        if kernel.compiled:
+            return kernel.compiled
+        time.sleep(0.1)  # Another thread is compiling something else.
 
 
 _add_gram, _add_product = _compiled(_gram_loops), _compiled(_product_loops)

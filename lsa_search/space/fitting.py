@@ -42,27 +42,31 @@ def fit(
 
     Only the passages in the mask `prose`, if it is given, shape the factors and lie in the space.
     """
-    if prose is not None and not prose.all() and len((some := counts.select(prose)).keys):
-        narrow = fit(some, weighting, rank, workers=workers, gram=gram)
-        space = place_passages(counts, narrow.factors, weighting, narrow.projection, prose)
-        return Fit(space.factors, space.projection)
-    weights, totals = weighting.weigh_terms(counts)
-    terms = _commonest_terms(counts)
-    with ThreadPoolExecutor(1) as thread:
-        weighing = thread.submit(_weighted_blocks, counts, weighting, weights, terms, workers)
-        compiled_for(len(counts.passages))  # Numba loads meanwhile.
-    blocks, norms = weighing.result()
-    keys = counts.keys[terms]
+    if prose is not None and (prose.all() or not counts.squares[prose].any()):
+        prose = None
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(compiled_for, len(counts.passages))
+        keys, weights, totals = all_terms = weighting.weigh_terms(counts)
+        if prose is not None:
+            counts = counts.select(prose)
+            keys, weights, totals = weighting.weigh_terms(counts)
+        terms = _commonest_terms(counts)
+        blocks, norms = _weighted_blocks(counts, weighting, weights, terms, workers)
     del counts  # The SVD needs the memory.
     release_memory()
     rank = rank or default_factors(len(norms))
     values, vectors = truncated_svd(blocks, rank, workers=workers, gram=gram)
     passages = Vectors.join(map_product(Vectors.of, blocks, vectors, workers))
+    del blocks
+    release_memory()
     order = np.argsort(terms)
     vectors *= values
     scaled = Vectors.of(vectors, NOISE * values.min(initial=np.inf)).select(order)
-    factors = Factors(keys[order], weights[terms[order]], values, scaled)
-    return Fit(factors, Projection(passages, norms, weights, totals))
+    factors = Factors(keys[terms[order]], weights[terms[order]], values, scaled)
+    projection = Projection(passages, norms, weights, totals)
+    if prose is not None:
+        projection = place_passages(all_terms, factors, projection, prose)
+    return Fit(factors, projection)
 
 
 def _commonest_terms(counts: Counts) -> np.ndarray:

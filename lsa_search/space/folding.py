@@ -4,24 +4,23 @@ import numpy as np
 
 from lsa_search.space.counts import Counts
 from lsa_search.space.space import UNIT, Factors, Projection, Space, Vectors
-from lsa_search.space.weighting import Weighting
+from lsa_search.space.weighting import WeighedTerms
 from lsa_search.text.words import find_keys
 
 
 def place_passages(
-    counts: Counts, factors: Factors, weighting: Weighting, known: Projection, placed: np.ndarray
-) -> Space:
-    """A space in which the passages in the mask `placed` lie as in `known`, and the rest at 0."""
-    weights, totals = weighting.weigh_terms(counts)
-    row_of_term = find_keys(factors.keys, counts.keys)
+    terms: WeighedTerms, factors: Factors, known: Projection, placed: np.ndarray
+) -> Projection:
+    """The passages in the mask `placed` lie as in `known`, and the rest at 0."""
+    keys, weights, totals = terms
+    row_of_term = find_keys(factors.keys, keys)
     # The known passages were projected with the factors' weights, so queries must be too.
     weights[row_of_term >= 0] = factors.weights[row_of_term[row_of_term >= 0]]
     directions = np.zeros((len(placed), len(factors.singular_values)), np.int16)
     lengths, norms = np.zeros(len(placed), np.float32), np.ones(len(placed), np.float32)
     directions[placed], lengths[placed] = known.vectors.directions, known.vectors.lengths
     norms[placed] = known.norms
-    projection = Projection(Vectors(directions, lengths), norms, weights, totals)
-    return Space(counts, factors, projection, weighting)
+    return Projection(Vectors(directions, lengths), norms, weights, totals)
 
 
 def fold_in(counts: Counts, old: Space, kept: np.ndarray, prose: np.ndarray) -> Space:
@@ -36,17 +35,17 @@ def fold_in(counts: Counts, old: Space, kept: np.ndarray, prose: np.ndarray) -> 
         vectors = vectors.select(kept)
     known = Projection(vectors, before.norms[kept], before.weights, before.totals)
     placed = np.arange(counts.passage_count) < first
-    space = place_passages(counts, factors, old.weighting, known, placed)
+    projection = place_passages(old.weighting.weigh_terms(counts), factors, known, placed)
 
     terms, values, offsets = counts.passages_from(first)
-    cells, norms = old.weighting.weigh_cells(values, space.projection.weights[terms], offsets)
+    cells, norms = old.weighting.weigh_cells(values, projection.weights[terms], offsets)
     rows = find_keys(factors.keys, counts.keys[terms])
     cells *= factors.terms.lengths[rows] / UNIT if len(factors.keys) else 0
     added = weighted_sums(cells, rows, offsets, factors.terms.directions) * prose[first:, None]
-    vectors, new = space.projection.vectors, Vectors.of(added / factors.singular_values)
+    vectors, new = projection.vectors, Vectors.of(added / factors.singular_values)
     vectors.directions[first:], vectors.lengths[first:] = new.directions, new.lengths
-    space.projection.norms[first:] = norms
-    return space
+    projection.norms[first:] = norms
+    return Space(counts, factors, projection, old.weighting)
 
 
 def weighted_sums(

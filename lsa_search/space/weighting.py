@@ -13,15 +13,21 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
+class WeighedTerms(NamedTuple):
+    keys: np.ndarray  # a copy, so that the counts need not stay in memory
+    weights: np.ndarray  # each term's global weight
+    totals: np.ndarray  # how often it occurs
+
+
 class Weighting(NamedTuple):
     local: Callable[[np.ndarray], np.ndarray]  # of float32 counts
     of_terms: Callable[[Counts, np.ndarray], np.ndarray]  # of the counts and each term's total
     norm: int  # Passages are scaled to length 1 in this norm.
 
-    def weigh_terms(self, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
-        """Each term's global weight, and its total count."""
+    def weigh_terms(self, counts: Counts) -> WeighedTerms:
         totals = counts.sum_by_term(counts.values, np.uint32)
-        return self.of_terms(counts, totals).astype(np.float32), totals
+        weights = self.of_terms(counts, totals).astype(np.float32)
+        return WeighedTerms(counts.keys.copy(), weights, totals)
 
     def weigh_cells(
         self, counts: np.ndarray, weights: np.ndarray, offsets: np.ndarray
