@@ -17,7 +17,7 @@ from lsa_search.reader.corpus import LAYOUTS, Corpus, Documents, Passages, Secti
 from lsa_search.reader.fields import Fields
 from lsa_search.reader.lexicon import Lexicon
 from lsa_search.reader.texts import Texts
-from lsa_search.reader.tokens import lexicon_rows, pack
+from lsa_search.reader.tokens import pack
 from lsa_search.schema import Document
 from lsa_search.settings import Settings
 from lsa_search.sources.passages import cut_document
@@ -83,7 +83,7 @@ def assemble(
 
     known, lexicon = known_forms(settings), GrowingLexicon()
     streams: list[np.ndarray] = []
-    sizes, heading_tokens = [], []
+    sizes, heading_tokens, numeric = [], [], []
     costs = [len(text) * (1 if " " in text else _UNSPACED_COST) for text in texts]
     for some in stretches(np.array(costs, np.int64), CHARACTERS_AT_ONCE):
         tokens, tags, offsets = tag(some)
@@ -98,18 +98,19 @@ def assemble(
         heading_tokens.append(starts + sum(map(len, streams)))
         streams.append(lexicon.add(uses, packed))
         sizes.append(np.diff(offsets))
+        numeric.append(_numeric(uses, rows, offsets))
 
-    whole, stream = lexicon.whole(), np.concatenate(streams)
     offsets = offsets_of(np.concatenate(sizes))
     passages = Passages(
         tokens=np.diff(offsets).astype(np.int32),
         breaks=_breaks(documents, cuts, table.headings),
         minor=minor,
-        numeric=_numeric(whole, stream, offsets),
+        numeric=np.concatenate(numeric),
     )
     section_tokens = np.concatenate(heading_tokens)[section_rows]
     section_tokens -= np.repeat(offsets[firsts[:-1]], table.sections)
     sections = _sections(documents, section_tokens)
+    whole, stream = lexicon.whole(), np.concatenate(streams)
     return Corpus(table, Fields.of(documents), passages, sections, Texts.of(texts), whole, stream)
 
 
@@ -171,11 +172,12 @@ def _breaks(documents: Sequence[Document], cuts: list[list[str]], titles: np.nda
     return np.array(breaks, np.int32)
 
 
-def _numeric(lexicon: Lexicon, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def _numeric(lexicon: Lexicon, rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """A mask of the passages that are numbers. `rows` has each token's row in the lexicon."""
     initials = lexicon.spellings.data[lexicon.spellings.offsets[:-1]]
     is_number = (initials >= ord("0")) & (initials <= ord("9"))
     votes = (is_number - NUMERIC_SHARE * lexicon.is_word).astype(np.float32)
-    return row_sums(votes.take(lexicon_rows(tokens)), offsets, np.float64) > 0
+    return row_sums(votes.take(rows), offsets, np.float64) > 0
 
 
 def _lengths(items: Sequence[Sized]) -> np.ndarray:
