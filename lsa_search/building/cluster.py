@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from lsa_search.building.workers import in_order
 from lsa_search.errors import LsaSearchError
-from lsa_search.space.products import Gram, gram_product, partition
+from lsa_search.space.products import Gram, entries_of, gram_product, partition
 
 T = TypeVar("T")
 
@@ -65,10 +65,10 @@ class Cluster:
         """Send each block once. It stays on its worker, and only the thin bases travel."""
         # Tasks, not scattered data: the scheduler can send a task again when its worker dies.
         placed = [self._submit(_Call(_identity, block)) for block in blocks]
-        shares = partition(placed, self.count)
+        shares, entries = partition(placed, self.count), entries_of(blocks)
 
         def product(basis: np.ndarray) -> np.ndarray:
-            parts = [self._submit(gram_product, share, basis) for share in shares]
+            parts = [self._submit(gram_product, share, basis, entries) for share in shares]
             return reduce(np.add, self._client.gather(parts)).copy()
 
         yield product

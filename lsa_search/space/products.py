@@ -25,8 +25,10 @@ Gram = Callable[[np.ndarray], np.ndarray]
 GramMaker = Callable[[Sequence[csr_array]], AbstractContextManager[Gram]]
 
 
-def gram_product(blocks: Sequence[csr_array], basis: np.ndarray) -> np.ndarray:
-    """The sum of X'X B over the blocks X, for a (columns, a few) basis B."""
+def gram_product(blocks: Sequence[csr_array], basis: np.ndarray, entries: int) -> np.ndarray:
+    """The sum of X'X B over the blocks X, for a thin B. The whole matrix has so many `entries`."""
+    if (compiled := compiled_for(entries)) and basis.shape[1] == compiled.LANES:
+        return compiled.gram_product(blocks, basis)
     return reduce(iadd, (block.T @ (block @ basis) for block in blocks))
 
 
@@ -37,16 +39,9 @@ def partition(blocks: Sequence[csr_array], workers: int) -> list[Sequence[csr_ar
 
 @contextmanager
 def on_threads(blocks: Sequence[csr_array], workers: int) -> Iterator[Gram]:
-    shares = partition(blocks, workers)
-    compiled = compiled_for(sum(block.nnz for block in blocks))
-
-    def product(basis: np.ndarray) -> np.ndarray:
-        fits = compiled and basis.shape[1] == compiled.LANES
-        of_share = compiled.gram_product if fits else gram_product
-        return reduce(iadd, pool.map(partial(of_share, basis=basis), shares))
-
+    shares, of_share = partition(blocks, workers), partial(gram_product, entries=entries_of(blocks))
     with ThreadPoolExecutor(len(shares)) as pool:
-        yield product
+        yield lambda basis: reduce(iadd, pool.map(partial(of_share, basis=basis), shares))
 
 
 def map_product(
@@ -54,7 +49,7 @@ def map_product(
 ) -> list[T]:
     """`finish` of each stretch of rows of X @ dense. The whole product is never in memory."""
     width = dense.shape[1]
-    if compiled := compiled_for(sum(block.nnz for block in blocks)):
+    if compiled := compiled_for(entries_of(blocks)):
         dense = compiled.in_lanes(dense)
 
     def of_part(part: csr_array) -> T:
@@ -63,6 +58,10 @@ def map_product(
     parts = [part for b in blocks for part in row_blocks(b, b.nnz // _MULTIPLIED_AT_ONCE + 1)]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(of_part, parts))
+
+
+def entries_of(blocks: Sequence[csr_array]) -> int:
+    return sum(block.nnz for block in blocks)
 
 
 def compiled_for(entries: int) -> Any:
