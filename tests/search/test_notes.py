@@ -5,7 +5,7 @@ import pytest
 from lsa_search import Document, Index, OptionError
 
 TEXTS = {
-    "column": "Give the column a NOT NULL constraint. CREATE OR REPLACE the view; see ticket#4, type:int.",
+    "column": "Add a NOT NULL constraint. CREATE OR REPLACE the view; see ticket#4, type:int.",
     "key": "A foreign key is a constraint too, and so is a check on null values.",
     "shell": "Run python -m venv to begin, and push with --force-with-lease.",
     "snake": "The python is a snake, not a lantern.",

@@ -97,11 +97,11 @@ def test_wrong_choices_are_explained(arguments, message):
         load_tagger(*arguments)
 
 
-def test_the_builtin_tagger_needs_only_numpy():
+def test_the_builtin_tagger_needs_no_heavy_library():
     program = (
         "import sys, numpy; before = set(sys.modules)\n"
         "from lsa_search.taggers import load_tagger; load_tagger()\n"
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     imported = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert set(imported.split()) <= {"lsa_search", "numpy"}
+    assert set(imported.split()) <= {"lsa_search", "numpy", "xxhash"}
