@@ -21,7 +21,7 @@ QUICK = [
     "search china --sort newest --passages 3",
     "terms spring_verb",
     "terms --frequent",
-    "similarity cat dog",
+    "similarity water time",
     "concordance the",
     "collocations the",
     "compare china",

@@ -11,6 +11,7 @@ import pytest
 
 from lsa_search import Index, SourceError, StoreError, TaggerError
 from lsa_search.arrays.columns import Strings
+from lsa_search.building import rereading
 from lsa_search.reader.tokens import is_repeat
 from lsa_search.store import reading, writing
 from lsa_search.store.tables import flatten
@@ -125,6 +126,7 @@ def test_an_update_reads_all_again_once_it_has_the_model(flair, in_memory, monke
     assert "An update reads them all again" in index.info().notes[0]
 
     monkeypatch.setattr(tagging, "load_tagger", lambda *named: load_tagger())
+    monkeypatch.setattr(rereading, "find_spec", lambda name: name)  # flair need not be installed.
     assert index.update(model="own-model.pt").changed == 1
     assert "china_NN" in tagged_text(index) and index.document("a.md").sections
     assert not index.info().notes and not any(index.update(model="own-model.pt"))
