@@ -40,7 +40,9 @@ class Search:
             tagged = any(word.suffix for word in tokens + excluded)
         self.space: SpaceName = ("tagged" if tagged else "untagged") if space == "auto" else space
         self.index = reader.derived(scored_arrays, self.space)
-        self.sought, condition = seek(tokens, reader, self.space), query.condition
+        articles = rank == "latent" or "a_dt" not in reader.analyzer.stop_list
+        self.sought = seek(tokens, reader, self.space, articles=articles)
+        condition = query.condition
         if query.words and self._has_only_stop_words():
             self.sought, condition = seek([], reader, self.space), _as_phrase(tokens, condition)
         away = excluded_directions(excluded, reader, self.space)

@@ -69,6 +69,11 @@ def test_the_very_thing_that_was_typed_comes_first(query, wanted, rival):
     assert search(query, rival, wanted)[0].id == "1"
 
 
+def test_an_article_alone_makes_no_match():
+    hits = search("fire a kiln", "We fire the kiln.", "She wrote a letter.")
+    assert list(hits.ranking()) == ["0"]
+
+
 def test_only_stop_words_are_a_phrase():
     hits = search("The Who", "Who is at the door?", "They saw The Who in Leeds.")
     assert [(hit.id, marked(hit)) for hit in hits] == [("1", ["The", "Who"])]

@@ -71,8 +71,13 @@ def _known_forms(reader: IndexReader) -> dict[str, _Form]:
     return {}
 
 
-def seek(tokens: Sequence[Word], reader: IndexReader, space: SpaceName) -> Sought:
-    """The words of some tokens, without the stop words, each once with how often it was typed."""
+def seek(
+    tokens: Sequence[Word], reader: IndexReader, space: SpaceName, *, articles: bool = True
+) -> Sought:
+    """The words of some tokens, without the stop words, each once with how often it was typed.
+
+    The matrices count "a", as in vitamin A. Without `articles`, a small one is a stop word.
+    """
     tokens, typed_count = list(tokens), len(tokens)
     forms = _describe([token.form or token.spelling for token in tokens], reader)
     if added := _implied(tokens, forms):
@@ -86,6 +91,7 @@ def seek(tokens: Sequence[Word], reader: IndexReader, space: SpaceName) -> Sough
         suffix = token.suffix if tag_set != "none" else ""
         if not token.prefix and (
             form.role > CAPITALS
+            or (token.form == "a" and not (articles or suffix))
             or (form.role == CAPITALS and _is_shouted(tokens[:_SHOUT_SAMPLE]))
             or (suffix and f"{token.spelling}_{suffix}" in stop_list)
         ):
