@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 
 from lsa_search.errors import OptionError, QueryError, check_choice, check_range
+from lsa_search.progress import Progress, quiet
 from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.reader.vocabulary import Use
 from lsa_search.results import Comparison, Hit, Results, Side
@@ -26,14 +27,9 @@ from lsa_search.store.damage import reports_damage
 
 if TYPE_CHECKING:  # A search must not wait for the code that builds.
     from lsa_search.building.builds import Source
-    from lsa_search.building.pipeline import Progress
     from lsa_search.building.updates import Changes
     from lsa_search.reader.info import Info
     from lsa_search.search.words.similarity import Item, Similarities
-
-
-def _quiet(step: str, done: float, total: float) -> None:
-    pass
 
 
 @reports_damage(lambda index: index.folder)
@@ -56,7 +52,7 @@ class Index:
         replace: bool = False,
         workers: int | None = None,
         scheduler: str | None = None,
-        progress: "Progress" = _quiet,
+        progress: Progress = quiet,
         **options: Unpack[Options],
     ) -> "Index":
         """Read, tag and index documents.
@@ -129,7 +125,7 @@ class Index:
         search = Search(self.reader, parsed, space, rank)
         if document is not None:
             search.narrow(np.arange(len(self)) == self._row(document))
-        return Results.of(Page(answer_from(search, offset, top, sort), slice(top), passages))
+        return Results.of(Page(answer_from(search, offset, top, sort), top, passages))
 
     def search_many(
         self,
@@ -152,9 +148,7 @@ class Index:
         _check(top, rank, space)
         reader = self.reader
         searches = (Search(reader, Query(text, read_tokens(text)), space, rank) for text in queries)
-        return (
-            Results.of(Page(each, slice(top))) for each in answer_many(searches, top, everything)
-        )
+        return (Results.of(Page(each, top)) for each in answer_many(searches, top, everything))
 
     def like(
         self,
@@ -186,7 +180,7 @@ class Index:
             and (allowed := Search(reader, parse(filters, reader)).documents) is not None
         ):
             search.narrow(allowed)
-        return Results.of(Page(answer_from(search, offset, top, sort), slice(top), passages))
+        return Results.of(Page(answer_from(search, offset, top, sort), top, passages))
 
     def terms(
         self,
@@ -269,7 +263,7 @@ class Index:
             words = [str(token) for token in tokens if token.spelling]
             text = " ".join([*words, *(f"-{clause}" for clause in parsed.excluded)])
             search = Search(reader, parsed._replace(text=text, tokens=tokens), space, "latent")
-            documents = Results.of(Page(answer(search, top), slice(top)))
+            documents = Results.of(Page(answer(search, top), top))
             return Side(documents, Results(search, latent_neighbours(search, top)))
 
         written = as_written(parsed.tokens, reader)
@@ -294,7 +288,7 @@ class Index:
         return self.reader.corpus.passage_texts(self._row(id))
 
     def update(
-        self, *, model: str | None = None, workers: int | None = None, progress: "Progress" = _quiet
+        self, *, model: str | None = None, workers: int | None = None, progress: Progress = quiet
     ) -> "Changes":
         """Read the new and changed files of the sources, and drop the deleted ones.
 
@@ -309,7 +303,7 @@ class Index:
         self.reader = IndexReader(stored)
         return changes
 
-    def variant(self, *, progress: "Progress" = _quiet, **options: Unpack[Options]) -> "Index":
+    def variant(self, *, progress: Progress = quiet, **options: Unpack[Options]) -> "Index":
         """An index in memory with other `tags`, `factors`, `weighting` or `resolve_pronouns`.
 
         It is made from the stored tokens, so nothing is read or tagged again. `progress` is as in

@@ -157,8 +157,7 @@ class Hit(_Lazy, Mapping[str, Any]):
             of_words = (search.latent_parts @ vectors.units(np.array([self._passage]))[0]).tolist()
         else:
             of_words = scoring.word_parts(search.index, search.asked, self._passage)
-        for block in ("(latent)",) if search.rank == "latent" else ("(words)",):
-            blocks.pop(block, None)
+        blocks.pop("(latent)" if search.rank == "latent" else "(words)", None)
         known = zip(search.sought.words, of_words, search.weights, strict=True)
         return {str(word): part for word, part, weight in known if weight} | blocks
 

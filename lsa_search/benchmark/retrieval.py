@@ -13,11 +13,11 @@ from lsa_search.benchmark.collection import Collection, read_collection
 from lsa_search.benchmark.cosines import CosineResult, measure_cosines
 from lsa_search.benchmark.measures import MEASURES, Difference, Run, Scores, evaluate
 from lsa_search.benchmark.queries import bare_queries, tagged_queries
-from lsa_search.building.pipeline import Progress
 from lsa_search.errors import OptionError, check_range
 from lsa_search.export.outputs import check_replaceable
 from lsa_search.export.trec import RUN, write_run
 from lsa_search.index import Index
+from lsa_search.progress import Progress, quiet
 from lsa_search.settings import MAX_FACTORS, Location, Options, Ranking, Settings, SpaceName
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ def measure_retrieval(
     sweep: Sequence[int] = (),
     baseline: bool = True,
     runs: Location | None = None,
-    progress: Progress = lambda step, done, total: None,
+    progress: Progress = quiet,
     **options: Unpack[Options],
 ) -> RetrievalResult:
     """Index a collection, and score each system on its judged queries.

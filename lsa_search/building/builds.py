@@ -10,10 +10,11 @@ from pathlib import Path
 from lsa_search.building.counting import count_terms
 from lsa_search.building.inventory import Inventory, digest_scans, list_sources
 from lsa_search.building.merging import with_own_ids
-from lsa_search.building.pipeline import Build, Progress
+from lsa_search.building.pipeline import Build
 from lsa_search.building.shards import Shard, first_names
 from lsa_search.building.starting import start_workers
 from lsa_search.errors import OptionError, StoreError
+from lsa_search.progress import Progress
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.moves import Moves
 from lsa_search.schema import Document

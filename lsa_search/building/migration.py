@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from lsa_search.building.format_1 import Format1
-from lsa_search.building.pipeline import Build, quiet
+from lsa_search.building.pipeline import Build
 from lsa_search.building.starting import start_workers
 from lsa_search.errors import StoreError
+from lsa_search.progress import quiet
 from lsa_search.reader.index_reader import english_edition, is_current
 from lsa_search.settings import Settings
 from lsa_search.store.reading import FORMAT, Stored, open_stored, verify

@@ -1,7 +1,7 @@
 """The steps of a build, which `update` shares."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
@@ -16,6 +16,7 @@ from lsa_search.building.merging import Merger
 from lsa_search.building.shards import Shard, make_shard
 from lsa_search.building.workers import LocalWorkers, Workers, cores
 from lsa_search.errors import SourceError
+from lsa_search.progress import Progress
 from lsa_search.reader.corpus import Passages
 from lsa_search.reader.index_reader import english_edition
 from lsa_search.reader.lexicon import Lexicon, StemIndex
@@ -33,15 +34,9 @@ from lsa_search.text.english import load_english
 from lsa_search.text.stems import stems_of
 from lsa_search.text.words import find_keys, keys_of
 
-Progress = Callable[[str, float, float], None]  # the step, how much is done, and of how much
-
 # Large shards repeat less work on distinct words; small ones take less memory and share better.
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 20, 3 << 20
 SIDE_BY_SIDE_BELOW = 300_000_000  # a matrix's entries times its factors
-
-
-def quiet(step: str, done: float, total: float) -> None:
-    """Shows no progress."""
 
 
 @dataclass

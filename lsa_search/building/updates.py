@@ -11,10 +11,11 @@ from lsa_search.building.comparing import compare
 from lsa_search.building.inventory import Inventory
 from lsa_search.building.merging import with_own_ids
 from lsa_search.building.migration import in_memory
-from lsa_search.building.pipeline import Build, Progress
+from lsa_search.building.pipeline import Build
 from lsa_search.building.rereading import reread
 from lsa_search.building.shards import Shard
 from lsa_search.building.starting import start_workers
+from lsa_search.progress import Progress
 from lsa_search.reader.index_reader import IndexReader, is_current
 from lsa_search.settings import SpaceName
 from lsa_search.space.folding import fold_in

@@ -10,9 +10,9 @@ from threading import Event
 from typing import Protocol
 
 from lsa_search.building.comparing import list_present
-from lsa_search.building.pipeline import Progress, quiet
 from lsa_search.building.updates import Changes
 from lsa_search.errors import LsaSearchError, SourceError
+from lsa_search.progress import Progress, quiet
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.store.reading import read_manifest
 

@@ -89,6 +89,12 @@ class Corpus:
         """Each passage's document."""
         return row_numbers(self.passage_offsets)
 
+    def documents_with(self, passages: np.ndarray) -> np.ndarray:
+        """A mask of the documents that have any of these passages."""
+        documents = np.zeros(len(self.documents.passages), bool)
+        documents[self.document_of[passages]] = True
+        return documents
+
     def passages_at(self, positions: np.ndarray) -> np.ndarray:
         """The passage of each of these token positions."""
         return self.token_offsets.searchsorted(positions, "right") - 1

@@ -89,18 +89,14 @@ class Answer:
     @cached_property
     def documents(self) -> np.ndarray:
         """A mask of the documents of all the results, however many were asked for."""
-        search, owners = self.search, self.search.reader.corpus.document_of
+        search, corpus = self.search, self.search.reader.corpus
         if search.rank == "latent" and search.sought.words:
-            documents = np.zeros(search.reader.document_count, bool)
-            documents[owners[_latent_cosines(search, self.latent) >= LATENT_FLOOR]] = True
-            return documents
-        documents = search.matching.copy()
-        documents[owners[self.passages]] = True
+            return corpus.documents_with(_latent_cosines(search, self.latent) >= LATENT_FLOOR)
+        documents: np.ndarray = search.matching | corpus.documents_with(self.passages)
         if search.rank == "hybrid" and 0 < np.count_nonzero(documents) < FEW_MATCHES:
             # Related ones are not looked for while matches fill the page.
-            documents[
-                owners[_by_cosine(search, FEW_MATCHES + NEIGHBOURS, self.everything).passages]
-            ] = True
+            related = _by_cosine(search, FEW_MATCHES + NEIGHBOURS, self.everything)
+            documents |= corpus.documents_with(related.passages)
         return documents
 
     @property

@@ -144,9 +144,7 @@ class Search:
     @cached_property
     def having_words(self) -> np.ndarray:
         """A mask of the documents that have a query word or a phrase."""
-        documents = np.zeros(self.reader.document_count, bool)
-        documents[self.reader.corpus.document_of[self.passages_with_words]] = True
-        return documents
+        return self.reader.corpus.documents_with(self.passages_with_words)
 
 
 def _as_phrase(tokens: list[Word], condition: Clause | None) -> Clause | None:

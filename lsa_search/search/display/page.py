@@ -64,11 +64,11 @@ class Passage:
 
 
 class Page:
-    """The results `shown` of an answer, with up to `passages_each` passages each."""
+    """The first `top` results of an answer, with up to `passages_each` passages each."""
 
-    def __init__(self, answer: Answer, shown: slice, passages_each: int = 1) -> None:
+    def __init__(self, answer: Answer, top: int, passages_each: int = 1) -> None:
         self.answer, self.search, self.reader = answer, answer.search, answer.search.reader
-        self._shown, self._passages_each = shown, passages_each
+        self._top, self._passages_each = top, passages_each
 
     @cached_property
     def highlighter(self) -> Highlighter:
@@ -76,10 +76,10 @@ class Page:
 
     def results(self) -> list[tuple[int, str, int, float]]:
         """Each result's row, id, best passage and cosine."""
-        corpus, passages = self.reader.corpus, self.answer.passages[self._shown]
+        corpus, passages = self.reader.corpus, self.answer.passages[: self._top]
         rows = corpus.document_of[passages]
         ids = corpus.fields["id"].take(rows)
-        cosines = self.answer.cosines[self._shown].tolist()
+        cosines = self.answer.cosines[: self._top].tolist()
         return list(zip(rows.tolist(), ids, passages.tolist(), cosines, strict=True))
 
     def passages(self, row: int, best: int, cosine: float) -> list[Passage]:

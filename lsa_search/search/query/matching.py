@@ -75,7 +75,8 @@ class Matcher:
         if not sought.words:
             return None
         words = range(len(sought.words))
-        return self._owners(np.concatenate([holders(sought, n, reader, space) for n in words]))
+        passages = np.concatenate([holders(sought, n, reader, space) for n in words])
+        return reader.corpus.documents_with(passages)
 
     def _phrase(self, phrase: Phrase, wanted: bool) -> np.ndarray:
         words = as_written(phrase.words, self._reader)
@@ -88,7 +89,8 @@ class Matcher:
 
     def _completing(self, prefix: Word) -> np.ndarray:
         """The documents with a word that begins so."""
-        return self._owners(passages_holding(uses_of(prefix, self._reader), self._reader))
+        passages = passages_holding(uses_of(prefix, self._reader), self._reader)
+        return self._reader.corpus.documents_with(passages)
 
     def _meaning(self, word: Word, wanted: bool) -> np.ndarray:
         from lsa_search.search.words.meanings import occurrences_of_meaning
@@ -98,12 +100,8 @@ class Matcher:
     def _at(self, positions: np.ndarray, wanted: bool) -> np.ndarray:
         if wanted:
             self.marked.append(positions.ravel())
-        return self._owners(self._reader.corpus.passages_at(positions[:, 0]))
-
-    def _owners(self, passages: np.ndarray) -> np.ndarray:
-        documents = np.zeros(self._reader.document_count, bool)
-        documents[self._reader.corpus.document_of[passages]] = True
-        return documents
+        corpus = self._reader.corpus
+        return corpus.documents_with(corpus.passages_at(positions[:, 0]))
 
 
 def _combined(operator: np.ufunc, masks: Iterable[Mask]) -> Mask:
