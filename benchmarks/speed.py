@@ -17,7 +17,7 @@ from peers import FACTORS, read_texts, tfidf_vectorizer
 from threadpoolctl import threadpool_info
 
 from lsa_search import Index
-from lsa_search.building.workers import cores
+from lsa_search.parallel import cores
 
 PDF_TEXT = """
 import pathlib, sys, pypdfium2

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -69,8 +68,16 @@ class Index:
         from lsa_search.building.builds import build
 
         folder = None if path is None else Path(path)
-        run = partial(build, workers=workers, scheduler=scheduler, progress=progress)
-        return cls(run(source, folder, Settings(**options), replace=replace), folder)
+        stored = build(
+            source,
+            folder,
+            Settings(**options),
+            replace=replace,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+        )
+        return cls(stored, folder)
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], **options: Unpack[Options]) -> "Index":
@@ -147,8 +154,12 @@ class Index:
             raise OptionError("search_many takes a list of strings, not one string.")
         _check(top, rank, space)
         reader = self.reader
-        searches = (Search(reader, Query(text, read_tokens(text)), space, rank) for text in queries)
-        return (Results.of(Page(each, top)) for each in answer_many(searches, top, everything))
+
+        def results(text: str) -> Results[Hit]:
+            search = Search(reader, Query(text, read_tokens(text)), space, rank)
+            return Results.of(Page(answer(search, top, everything=everything), top))
+
+        return answer_many(results, queries, reader.passage_count)
 
     def like(
         self,

@@ -22,7 +22,7 @@ LAYERS = [
     "sources taggers",
     "text",
     "schema settings demo",
-    "arrays errors progress stop_words",
+    "arrays errors parallel progress stop_words",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 MODULES = {

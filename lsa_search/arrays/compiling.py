@@ -5,10 +5,12 @@ So a kernel runs as plain Python until that has cost about as much, and compiled
 """
 
 import math
+import re
 import threading
 import time
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -21,6 +23,7 @@ PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays; o
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
 _compiling = threading.Lock()
+_IS_COMPILED = re.compile(rb"arrays\.compiling|from numba")  # in the source of a module
 
 
 def kernel(function: F) -> F:
@@ -40,6 +43,21 @@ def compiled_as(loops: Callable[..., Any]) -> Callable[[F], F]:
         return function
 
     return mark
+
+
+def prefetch(array: Any, place: Any) -> None:
+    """Say that array.flat[place] will soon be read, so that compiled code need not wait for it.
+
+    Most of a search's reads miss the processor's cache. Asked for early, they overlap.
+    """
+
+
+def borrowed(arrays: T) -> T:
+    """Nested tuples of arrays that Python holds, for a kernel that returns no view of them.
+
+    Compiled code would otherwise count its references to each array, at each call that it makes.
+    """
+    return arrays
 
 
 class Compilable(Generic[P, T]):
@@ -69,7 +87,7 @@ class Compilable(Generic[P, T]):
             try:
                 result = compiled(*arguments, **keywords)
             except (OSError, EOFError):  # The cache cannot be read or written.
-                compiled = _jit(self.plain, cache=False)
+                compiled = _jit(self.plain, cached=False)
                 result = compiled(*arguments, **keywords)
             self.compiled = compiled
             return result
@@ -77,10 +95,11 @@ class Compilable(Generic[P, T]):
             _compiling.release()
 
 
-def _jit(function: Callable[P, T], cache: bool = True) -> Callable[P, T]:
+def _jit(function: Callable[P, T], cached: bool = True) -> Callable[P, T]:
     from numba import njit
     from numba.extending import overload
 
+    _register_instructions()
     while _unregistered:
         plain, loops = _unregistered.pop()
         options: Any = {"error_model": "numpy", "boundscheck": not loops}
@@ -89,9 +108,17 @@ def _jit(function: Callable[P, T], cache: bool = True) -> Callable[P, T]:
         overload(plain, options, strict=False)(_always(loops or plain))
     options = {"nogil": True, "boundscheck": True, "error_model": "numpy"}
     try:
-        return njit(cache=cache, **options)(_stamped(function))
+        return njit(cache=cached, **options)(_stamped(function))
     except RuntimeError:  # No folder can hold the cache.
         return njit(**options)(function)
+
+
+@cache
+def _register_instructions() -> None:
+    from lsa_search.arrays import instructions
+
+    compiled_as(lambda array, place: instructions.prefetch(array, place))(prefetch)
+    compiled_as(lambda arrays: instructions.borrowed(arrays))(borrowed)
 
 
 def _stamped(function: Any) -> Any:
@@ -100,7 +127,7 @@ def _stamped(function: Any) -> Any:
     Numba itself notices changes only in the file of the function that Python calls.
     """
     sources = (path.read_bytes() for path in sorted(Path(__file__).parent.parent.rglob("*.py")))
-    stamp = zlib.crc32(b"".join(source for source in sources if __name__.encode() in source))
+    stamp = zlib.crc32(b"".join(source for source in sources if _IS_COMPILED.search(source)))
     copy = FunctionType(function.__code__, function.__globals__, function.__name__)
     copy.__qualname__ = f"{function.__name__}_{stamp:08x}"
     return copy

@@ -7,7 +7,7 @@ import numpy as np
 from lsa_search.arrays.compiling import compiled_as
 
 _COLUMNS = 4096
-_LEVELS = 1024
+_FLOOR_BITS = 17  # of a float32: its exponent, and the first nine of its digits
 
 
 def _highest(values: Any, count: int, above: Any) -> Any:
@@ -35,24 +35,18 @@ def _highest(values: Any, count: int, above: Any) -> Any:
     return _descending(places[:found], chosen[:found], count)
 
 
-def _floor_by_histogram(values: Any, count: int) -> Any:
-    top = np.float32(0)
-    for value in values:
-        top = np.float32(value) if value > top else top
-    if len(values) < 2 * count or not 1e-30 < top < 1e30:
-        return np.float32(0)
-    sizes, reached, scale = np.zeros(_LEVELS + 1, np.int32), 0, np.float32(_LEVELS) / top
-    for value in values:
-        if value > 0:
-            sizes[min(np.uint32(value * scale), np.uint32(_LEVELS))] += 1
-    for level in range(_LEVELS, 0, -1):
-        reached += sizes[level]
-        if reached >= count:
-            return np.float32((level - 0.01) / scale)
-    return np.float32(0)
+def _floor_by_bisection(values: Any, count: int) -> Any:
+    # Positive floats are in the order of their bits, so the floor can be chosen a bit at a time.
+    floor, bits = np.zeros(1, np.int32), values.astype(np.float32).view(np.int32)
+    for bit in range(30, 30 - _FLOOR_BITS if 2 * count <= len(values) else 30, -1):
+        trial, above = np.int32(floor[0] | 1 << bit), np.int32(0)
+        for place in range(len(bits)):
+            above = np.int32(above + np.int32(bits[place] > trial))
+        floor[0] = trial if above >= count else floor[0]
+    return floor.view(np.float32)[0]
 
 
-@compiled_as(_floor_by_histogram)
+@compiled_as(_floor_by_bisection)
 def _floor(values: Any, count: int) -> Any:
     """A number just below the `count` highest values, or 0."""
     if not 0 < 2 * count <= len(values):
@@ -61,7 +55,7 @@ def _floor(values: Any, count: int) -> Any:
 
 
 def _radix_sorted(places: Any, values: Any, count: int) -> Any:
-    # Positive floats are in the order of their bits, so they can be sorted a byte at a time.
+    # For the same reason they can be sorted a byte at a time.
     keys, spare = np.empty(len(places), np.uint64), np.empty(len(places), np.uint64)
     bits = values.view(np.uint32)
     for row in range(len(places)):

@@ -8,12 +8,32 @@ from typing import Any
 
 import numpy as np
 
-from lsa_search.arrays.compiling import compiled_as
+from lsa_search.arrays.compiling import compiled_as, kernel, prefetch
 from lsa_search.arrays.ragged import ranges
 
 _BLOCK = 64  # values that one vectorised comparison can rule out
 _CACHE_LINE = 64  # bytes
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
+_ROWS_AHEAD, _STRETCHES_AHEAD = 16, 6  # how many are prefetched
+_LONGEST_PREFETCH = 1024  # bytes. In a longer stretch, the processor reads ahead by itself.
+
+
+@kernel
+def _prefetch_stretch(array: Any, start: Any, stop: Any) -> None:
+    stop = min(stop, start + _LONGEST_PREFETCH // array.itemsize)
+    for place in range(start, stop, _CACHE_LINE // array.itemsize):
+        prefetch(array, place)
+    prefetch(array, stop - 1)
+
+
+def _prefetch_each(array: Any, places: Any) -> None:
+    for place in places:
+        prefetch(array, place)
+
+
+@compiled_as(_prefetch_each)
+def prefetch_each(array: Any, places: Any) -> None:
+    """Say that array[places] will soon be read."""
 
 
 def _add_products(
@@ -90,41 +110,43 @@ def place_of(ordered: Any, value: Any) -> int:
     return int(ordered.searchsorted(ordered.dtype.type(value)))
 
 
-def _place_of_key(keys: Any, key: Any) -> Any:
-    # Hashes are spread evenly, so a key's size nearly says where it lies.
-    if not len(keys):
-        return 0
-    place, density = 0, len(keys) / 2.0**64
-    for _ in range(3):
-        distance = (np.float64(key) - np.float64(keys[place])) * density
-        place = min(max(place + int(distance), 0), len(keys) - 1)
-    while place > 0 and keys[place - 1] >= key:
-        place -= 1
-    while place < len(keys) and keys[place] < key:
-        place += 1
-    return place
+def _places_of_keys(keys: Any, wanted: Any) -> Any:
+    # Hashes are spread evenly, so a key's size nearly says where it lies. All the searches take
+    # each step together, so that they wait for memory together.
+    places, density = np.zeros(len(wanted), np.int64), len(keys) / 2.0**64
+    for _ in range(3 if len(keys) else 0):
+        for number, key in enumerate(wanted):
+            distance = (np.float64(key) - np.float64(keys[places[number]])) * density
+            places[number] = min(max(places[number] + int(distance), 0), len(keys) - 1)
+            prefetch(keys, places[number])
+    for number, key in enumerate(wanted):
+        while places[number] > 0 and keys[places[number] - 1] >= key:
+            places[number] -= 1
+        while places[number] < len(keys) and keys[places[number]] < key:
+            places[number] += 1
+    return places
 
 
-@compiled_as(_place_of_key)
-def place_of_key(keys: Any, key: Any) -> int:
-    """`place_of`, among uint64 hashes."""
-    return int(keys.searchsorted(key))
+@compiled_as(_places_of_keys)
+def places_of_keys(keys: Any, wanted: Any) -> Any:
+    """`place_of` each of the `wanted`, among uint64 hashes."""
+    return keys.searchsorted(wanted)
 
 
 def _row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     if matrix.shape[1] != len(vector):
         raise IndexError
-    products = np.empty(len(rows), np.float32)
-    for number in range(len(rows)):  # This fetches many rows from memory at once.
-        row = np.uint64(rows[number])
+    products, width = np.empty(len(rows), np.float32), len(vector)
+    for number in range(-_ROWS_AHEAD, len(rows)):
+        if number + _ROWS_AHEAD < len(rows):
+            start = rows[number + _ROWS_AHEAD] * width
+            _prefetch_stretch(matrix, start, start + width)
+        if number < 0:
+            continue
+        row, total = np.uint64(rows[number]), np.float32(0)
         if row >= np.uint64(len(matrix)):
             raise IndexError
-        products[number] = 0
-        for column in range(0, len(vector), _CACHE_LINE // matrix.itemsize):
-            products[number] += matrix[row, column] + matrix[row, len(vector) - 1]
-    for number in range(len(rows)):
-        row, total = np.uint64(rows[number]), np.float32(0)
-        for column in range(len(vector)):
+        for column in range(width):
             total += np.float32(matrix[row, column]) * vector[column]
         products[number] = total
     return products
@@ -135,6 +157,16 @@ def row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     """matrix[rows] @ vector, as float32."""
     blocks = (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows) or 1, _ROWS_AT_ONCE))
     return np.concatenate([matrix.take(some, 0).astype(np.float32) @ vector for some in blocks])
+
+
+def _prefetch_rows(matrix: Any, rows: Any) -> None:
+    for row in rows:
+        _prefetch_stretch(matrix, row * matrix.shape[1], (row + 1) * matrix.shape[1])
+
+
+@compiled_as(_prefetch_rows)
+def prefetch_rows(matrix: Any, rows: Any) -> None:
+    """Say that matrix[rows] will soon be read."""
 
 
 def _add_row(vector: Any, matrix: Any, row: Any, weight: Any) -> None:
@@ -160,10 +192,12 @@ def _marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> 
             raise IndexError
         room += stops[number] - starts[number]
     found, count, last = np.empty(room, np.int64), np.uint64(0), np.uint64(len(marks) - 1)
-    for number in range(len(starts)):  # This fetches many stretches from memory at once.
-        for place in range(starts[number], stops[number], _CACHE_LINE // rows.itemsize):
-            found[room - 1] += rows[place]
-    for number in range(len(starts)):
+    for number in range(-_STRETCHES_AHEAD, len(starts)):
+        ahead = number + _STRETCHES_AHEAD
+        if ahead < len(starts):
+            _prefetch_stretch(rows, starts[ahead], stops[ahead])
+        if number < 0:
+            continue
         for place in range(starts[number], stops[number]):
             row = np.uint64(rows[np.uint64(place)] >> shift)
             if row > last:

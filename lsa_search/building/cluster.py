@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from lsa_search.building.workers import in_order
 from lsa_search.errors import LsaSearchError
+from lsa_search.parallel import in_order
 from lsa_search.space.products import Gram, entries_of, gram_product, partition
 
 T = TypeVar("T")

@@ -14,8 +14,9 @@ from lsa_search.arrays.memory import release_memory
 from lsa_search.building.inventory import Inventory
 from lsa_search.building.merging import Merger
 from lsa_search.building.shards import Shard, make_shard
-from lsa_search.building.workers import LocalWorkers, Workers, cores
+from lsa_search.building.workers import LocalWorkers, Workers
 from lsa_search.errors import SourceError
+from lsa_search.parallel import cores
 from lsa_search.progress import Progress
 from lsa_search.reader.corpus import Passages
 from lsa_search.reader.index_reader import english_edition

@@ -2,8 +2,9 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from lsa_search.building.workers import LocalWorkers, Workers, cores
+from lsa_search.building.workers import LocalWorkers, Workers
 from lsa_search.errors import check_range
+from lsa_search.parallel import cores
 
 
 def start_workers(count: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:

@@ -1,15 +1,14 @@
 """Where the shards of a build are made: here, in worker processes, or on a cluster."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from lsa_search.errors import LsaSearchError
+from lsa_search.parallel import in_order
 from lsa_search.sources.child import Child, ChildDied
 
 if TYPE_CHECKING:
@@ -36,20 +35,6 @@ class Workers(Protocol):
 
     def map(self, function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
         """The results in order, with only a few items and results in memory at a time."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def in_order(submit: Callable[[Any], Future[T]], items: Iterable[Any], ahead: int) -> Iterator[T]:
-    pending: deque[Future[T]] = deque()
-    for item in items:
-        pending.append(submit(item))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
 
 
 class LocalWorkers:

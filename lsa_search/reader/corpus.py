@@ -18,6 +18,7 @@ LAYOUTS: tuple[Layout, ...] = get_args(Layout)
 NO_FILE = -1
 # Tables of numbers are kept out of the factors once they are this share of the passages.
 _HARMFUL_SHARE = 0.02
+_FEW_DOCUMENTS = 16  # Up to one in this many are quicker to visit than all the passages.
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,14 @@ class Corpus:
         documents = np.zeros(len(self.documents.passages), bool)
         documents[self.document_of[passages]] = True
         return documents
+
+    def passages_of(self, documents: np.ndarray) -> np.ndarray:
+        """A mask of the passages of the documents in a mask."""
+        if np.count_nonzero(documents) * _FEW_DOCUMENTS > len(documents):
+            return documents.take(self.document_of)
+        rows, passages = np.flatnonzero(documents), np.zeros(len(self.passages), bool)
+        passages[ranges(self.passage_offsets[rows], self.documents.passages[rows])] = True
+        return passages
 
     def passages_at(self, positions: np.ndarray) -> np.ndarray:
         """The passage of each of these token positions."""

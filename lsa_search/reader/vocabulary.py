@@ -52,8 +52,9 @@ class Vocabulary:
         """The uses of the words that begin so."""
         letters, spellings = prefix.encode(errors="replace"), self.lexicon.spellings
         head = letters[:_INITIALS]
-        mask = np.uint32((1 << 8 * len(head)) - 1)
-        uses = np.flatnonzero(self._initials & mask == int.from_bytes(head, "little"))
+        limits = [head.ljust(_INITIALS, fill) + fill * 4 for fill in (b"\0", b"\xff")]
+        first, last = self._by_initials.searchsorted(np.frombuffer(b"".join(limits), ">u8"))
+        uses = np.sort(self._by_initials[first:last].astype(np.uint32)).astype(np.int64)
         for place in range(_INITIALS, len(letters)):
             uses = uses[spellings.data[spellings.offsets[uses] + place] == letters[place]]
         return uses
@@ -127,10 +128,13 @@ class Vocabulary:
         return list(dict.fromkeys(other for other, distance, _ in found if distance))[:top]
 
     @cached_property
-    def _initials(self) -> np.ndarray:
+    def _by_initials(self) -> np.ndarray:
+        """For each use a uint64, in order: the first bytes of its spelling, and then its row."""
         spellings = self.lexicon.spellings
         data = np.append(spellings.data, np.zeros(_INITIALS, np.uint8))
-        return np.ndarray(len(spellings.data), "<u4", data, strides=(1,))[spellings.offsets[:-1]]
+        initials = np.ndarray(len(spellings.data), ">u4", data, strides=(1,))
+        rows = np.arange(len(spellings), dtype=np.uint64)
+        return np.sort(initials[spellings.offsets[:-1]].astype(np.uint64) << 32 | rows)
 
     @cached_property
     def _letter_sets(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from lsa_search.arrays.ragged import row_numbers
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.kernels import scoring
 from lsa_search.search.kernels.closeness import SECTION, Text
@@ -125,12 +126,8 @@ def latent_parts(sought: Sought, reader: IndexReader, name: SpaceName) -> np.nda
     """(words, factors): each word's part of a query's latent vector, as the papers project it."""
     space, arrays = reader.space(name), sought.arrays
     parts = np.zeros((len(sought.words), len(space.factors.singular_values)), np.float32)
-    each = [
-        find_terms(space.counts.keys, sought.stems(n), tags) for n, tags in enumerate(arrays.tags)
-    ]
-    words = np.repeat(np.arange(len(each)), list(map(len, each)))
-    if len(words):
-        terms = np.array([term for terms in each for term in terms])
+    terms, offsets = find_terms(space.counts.keys, arrays)
+    if len(words := row_numbers(offsets)):
         weights = space.weighting.local(arrays.times) * arrays.boosts
         np.add.at(parts, words, space.project(terms, weights[words]))
     return parts

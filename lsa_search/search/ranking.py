@@ -32,10 +32,6 @@ def first_of_each_group(groups: np.ndarray) -> np.ndarray:
     return np.sort(np.unique(groups, return_index=True)[1])
 
 
-def _passage_documents(reader: IndexReader) -> np.ndarray:
-    return reader.corpus.document_of.astype(np.intp)  # NumPy would convert it at each use.
-
-
 def _passage_groups(reader: IndexReader, everything: bool) -> np.ndarray:
     return document_groups(reader, everything)[reader.corpus.document_of]
 
@@ -110,7 +106,7 @@ def answer(
 ) -> Answer:
     """At least the first `wanted` results of a search, if it has that many."""
     found = _by_cosine(search, wanted, everything)
-    if order != "cosine" or not search.query.words:
+    if order != "cosine" or not search.query.has_words:
         rows = _by_date(search, found.documents, everything, newest=order != "oldest")[:wanted]
         return _listing(found, rows, keep=0)
     if len(found.passages) < wanted and search.needs_no_word and search.rank != "latent":
@@ -118,7 +114,8 @@ def answer(
             document_groups(search.reader, everything),
             search.reader.corpus.document_of,
         )
-        rows = np.flatnonzero(search.matching & ~np.isin(groups, groups[owners[found.passages]]))
+        rows = np.flatnonzero(search.matching)
+        rows = rows[~np.isin(groups[rows], groups[owners[found.passages]], kind="sort")]
         rows = rows[first_of_each_group(groups[rows])][: wanted - len(found.passages)]
         return _listing(found, rows, keep=len(found.passages)) if len(rows) else found
     return found
@@ -176,7 +173,7 @@ def _best_of_groups(cosines: np.ndarray, groups: np.ndarray, wanted: int) -> np.
 
 def _allowed(search: Search) -> np.ndarray:
     assert search.documents is not None
-    return search.documents.take(search.reader.derived(_passage_documents))
+    return search.reader.corpus.passages_of(search.documents)
 
 
 def _latent_cosines(search: Search, vector: np.ndarray) -> np.ndarray:

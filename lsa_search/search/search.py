@@ -8,7 +8,7 @@ from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.blocks import excluded_directions, latent_parts, scored_arrays, shares_of
 from lsa_search.search.kernels.scoring import Asked, word_weights
 from lsa_search.search.kernels.vectors import orthogonalize
-from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.lookup import as_written, holders, seek, tables_of
 from lsa_search.search.query.syntax import Clause, Group, Phrase, Query, Word, leaves_of
 from lsa_search.settings import Ranking, SpaceChoice, SpaceName
 from lsa_search.space.space import NOISE
@@ -43,7 +43,7 @@ class Search:
         articles = rank == "latent" or "a_dt" not in reader.analyzer.stop_list
         self.sought = seek(tokens, reader, self.space, articles=articles)
         condition = query.condition
-        if query.words and self._has_only_stop_words():
+        if self._has_only_stop_words() and query.has_words:
             self.sought, condition = seek([], reader, self.space), _as_phrase(tokens, condition)
         away = excluded_directions(excluded, reader, self.space)
         shares = shares_of(rank, len(self.sought.words))
@@ -110,17 +110,16 @@ class Search:
     @cached_property
     def passages_with_words(self) -> np.ndarray:
         """A mask of the passages that have a query word, if only as an extra term, or a phrase."""
-        return self._passages_with_words(extras=True)
+        return self._passages_with_words(tables_of(self.space))
 
     @cached_property
     def passages_showing_words(self) -> np.ndarray:
         """The same without extra terms, many of which are not in a passage's own text."""
-        return self._passages_with_words(extras=False)
+        return self._passages_with_words(tables_of(self.space)[:-1])
 
-    def _passages_with_words(self, extras: bool) -> np.ndarray:
+    def _passages_with_words(self, tables: tuple[str, ...]) -> np.ndarray:
         mask = np.zeros(self.reader.passage_count, bool)
-        for word in range(len(self.sought.words)):
-            mask[holders(self.sought, word, self.reader, self.space, extras=extras)] = True
+        mask[holders(self.sought.arrays, tables, self.reader)] = True
         mask[self.marked_passages] = True
         return mask
 

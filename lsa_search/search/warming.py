@@ -4,6 +4,7 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.kernels import scoring
+from lsa_search.search.kernels.excerpts import choose_excerpts, match_tokens
 from lsa_search.search.kernels.top import top_passages
 from lsa_search.search.query.phrases import scan_tokens
 from lsa_search.search.query.syntax import Query, Word
@@ -21,3 +22,8 @@ def warm_up(reader: IndexReader) -> None:
         top_passages.compile(index, asked, np.zeros(0, bool), groups, 1, False)
         scoring.word_weights.compile(index.keywords, asked.words)
         scoring.score_passages.compile(index, asked, no_passages, nothing, nothing)
+    tokens, offsets, matches, _ = match_tokens.compile(
+        index.text, index.keywords.extras, asked.words, asked.typed, no_passages
+    )
+    titled, weights = np.zeros(0, bool), np.zeros(1)
+    choose_excerpts.compile(tokens, offsets, titled, matches, weights, index.text.stems)

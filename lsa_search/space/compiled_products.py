@@ -9,14 +9,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 from scipy.sparse import csr_array
 
 from lsa_search.arrays.compiling import Compilable
-
-LANES = 16  # float32 numbers in a line of the processor's cache
+from lsa_search.arrays.instructions import LANES, add_lanes
 
 
 def gram_product(blocks: Sequence[csr_array], basis: np.ndarray) -> np.ndarray:
@@ -49,32 +45,6 @@ def _zeros(rows: int, width: int) -> np.ndarray:
     return room[start : start + rows * width].reshape(rows, width)
 
 
-def _write_add_lanes(_: Any, sums: Any, at: Any, terms: Any, start: Any, weight: Any) -> Any:
-    """sums.flat[at : at + LANES] += weight * terms.flat[start : start + LANES]
-
-    It is written in LLVM's terms, since Numba would unroll so short a loop, and not vectorise it.
-    """
-
-    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        lanes, integer = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-
-        def address(place: int) -> Any:
-            array = context.make_array(signature.args[place])(context, builder, arguments[place])
-            number = builder.gep(array.data, [arguments[place + 1]])
-            return builder.bitcast(number, lanes.as_pointer())
-
-        target, source = address(0), address(2)
-        first = builder.insert_element(lanes(None), arguments[4], integer(0))
-        weights = builder.shuffle_vector(first, first, ir.VectorType(integer, LANES)(None))
-        products = builder.fmul(weights, builder.load(source, align=4))
-        builder.store(builder.fadd(builder.load(target, align=4), products), target, align=4)
-
-    return types.void(sums, types.int64, terms, types.int64, types.float32), write
-
-
-_add_lanes: Any = intrinsic(_write_add_lanes)
-
-
 def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) -> None:
     """sums += X'X basis, for a basis of LANES columns, in one pass over X."""
     along = np.empty(LANES, np.float32)
@@ -82,9 +52,9 @@ def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) 
         entries = range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
         along[:] = 0
         for entry in entries:
-            _add_lanes(along, 0, basis, columns[entry] * LANES, values[entry])
+            add_lanes(along, 0, basis, columns[entry] * LANES, values[entry])
         for entry in entries:
-            _add_lanes(sums, columns[entry] * LANES, along, 0, values[entry])
+            add_lanes(sums, columns[entry] * LANES, along, 0, values[entry])
 
 
 def _product_loops(sums: Any, offsets: Any, columns: Any, values: Any, dense: Any) -> None:
@@ -94,7 +64,7 @@ def _product_loops(sums: Any, offsets: Any, columns: Any, values: Any, dense: An
         for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
             start, weight = columns[entry] * width, values[entry]
             for lane in range(0, width, LANES):
-                _add_lanes(sums, row * width + lane, dense, start + lane, weight)
+                add_lanes(sums, row * width + lane, dense, start + lane, weight)
 
 
 def _compiled(loops: Callable[..., None]) -> Callable[..., None]:

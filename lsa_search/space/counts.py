@@ -101,6 +101,11 @@ class Counts:
         entries = slice(self.offsets.item(term), self.offsets.item(term + 1))
         return self.passages[entries], self.values[entries]
 
+    def holders(self, terms: np.ndarray) -> np.ndarray:
+        """The passages of each of the terms in these rows, end to end."""
+        spans = zip(self.offsets[terms].tolist(), self.offsets[terms + 1].tolist(), strict=True)
+        return np.concatenate([self.passages[:0], *(self.passages[a:b] for a, b in spans)])
+
     def select(self, keep: np.ndarray) -> "Counts":
         """Only the passages in the mask, and the terms that they hold."""
         if keep.all():

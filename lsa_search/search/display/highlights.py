@@ -1,14 +1,16 @@
 """Which tokens of a passage match a query, and where they stand in its text."""
 
 import re
-from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows
-from lsa_search.search.kernels.closeness import word_of_each_use
-from lsa_search.search.kernels.keywords import Words, find_terms
+from lsa_search.search.kernels.excerpts import match_tokens
+from lsa_search.search.kernels.keywords import Words
+from lsa_search.search.query.lookup import Sought
 from lsa_search.search.search import Search
 from lsa_search.text.analyzer import parts_of
 from lsa_search.text.tokens import HYPHENS
@@ -22,86 +24,92 @@ _CHUNK = re.compile(r"\S+")
 Span = tuple[int, int]
 
 
+class Matched(NamedTuple):
+    """The tokens of some passages, end to end, and what each matches."""
+
+    tokens: np.ndarray
+    offsets: np.ndarray  # of the passages
+    matches: np.ndarray  # (tokens,) uint16: 0, or a place in `Highlighter.weights`
+
+
 class Highlighter:
+    """Its `weights` are 0, then those of the words, and then the same again within a phrase."""
+
     def __init__(self, search: Search) -> None:
-        self._search = search
+        self.search, sought = search, search.sought
+        weights = search.weights * (sought.arrays.boosts > _AUXILIARY)
+        rows = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
+        self._rows = rows[weights[rows] > _FAINT * weights.max(initial=0)]  # the weightiest first
+        of_words = [0.0, *weights[self._rows].tolist()]
+        self.weights = np.array([*of_words, *(weight + _PHRASE for weight in of_words)])
+        self._words = _select(sought, self._rows)
+        self._typed = sought.typed._replace(places=sought.typed.places[self._rows])
 
-    @cached_property
-    def _words(self) -> tuple[np.ndarray, np.ndarray]:
-        """The sought words worth a highlight; and after a 0, a distinct weight for each."""
-        weights = self._search.weights * (self._search.sought.arrays.boosts > _AUXILIARY)
-        words = np.argsort(-weights, kind="stable")[:_MOST_WORDS]
-        words = words[weights[words] > _FAINT * weights.max(initial=0)]
-        return words, np.append(0, weights[words] + 1e-6 * np.arange(len(words)))
-
-    @cached_property
-    def _marks(self) -> np.ndarray:
-        """For each row of the lexicon, a place among the weights of `_words`."""
-        search, (words, _) = self._search, self._words
-        stems = [search.sought.stems(word) for word in words]
-        arrays = Words(
-            np.concatenate([np.zeros(0, np.uint64), *stems]),
-            np.cumsum([0, *map(len, stems)]),
-            *(column[words] for column in search.sought.arrays[2:]),
+    def matches(self, passages: np.ndarray) -> Matched:
+        index, marked = self.search.index, self.search.marked
+        tokens, offsets, matches, with_extras = match_tokens(
+            index.text, index.keywords.extras, self._words, self._typed, passages
         )
-        typed = search.sought.typed._replace(places=search.sought.typed.places[words])
-        return word_of_each_use(search.index.text, arrays, typed)
+        if with_extras.any():
+            self._mark_compounds(tokens, matches, with_extras.repeat(np.diff(offsets)))
+        if len(marked):
+            positions, _ = self.search.reader.corpus.passage_tokens(passages)
+            in_phrase = marked.take(marked.searchsorted(positions), mode="clip") == positions
+            matches[in_phrase] += len(self.weights) // 2
+        return Matched(tokens, offsets, matches)
 
-    @cached_property
-    def _with_extras(self) -> np.ndarray:
-        """A mask of the passages that have a query word as an extra term."""
-        sought, reader = self._search.sought, self._search.reader
-        extras, mask = reader.postings["extras"], np.zeros(reader.passage_count, bool)
-        for word in self._words[0].tolist():
-            for term in find_terms(extras.keys, sought.stems(word), sought.arrays.tags[word]):
-                mask[extras.postings(term)[0]] = True
-        return mask
+    def matching_tokens(self, passage: int) -> np.ndarray:
+        """The places, within a passage, of the tokens that match."""
+        return np.flatnonzero(self.matches(np.array([passage])).matches)
 
-    def token_weights(self, passage: int) -> np.ndarray:
-        """For each token of a passage, the weight of the query word that it matches, or 0."""
-        search, corpus = self._search, self._search.reader.corpus
-        start, stop = corpus.token_offsets[passage : passage + 2].tolist()
-        tokens = corpus.tokens[start:stop]
-        weights = self._words[1].take(self._marks.take(lexicon_rows(tokens)))
-        if self._with_extras[passage]:
-            self._mark_compounds(tokens, weights)
-        if len(search.marked):
-            first, last = search.marked.searchsorted([start, stop])
-            weights[search.marked[first:last] - start] += _PHRASE
-        return weights
+    def at_phrases(self, passages: np.ndarray, places: np.ndarray, reach: int) -> np.ndarray:
+        """The token positions of a place in each passage; or of a phrase, if one soon follows."""
+        offsets, marked = self.search.reader.corpus.token_offsets, self.search.marked
+        positions = offsets[passages] + places
+        if not len(marked):
+            return positions
+        phrases = marked.take(marked.searchsorted(positions), mode="clip")
+        ends = np.minimum(positions + reach, offsets[passages + 1])
+        return np.where((positions <= phrases) & (phrases < ends), phrases, positions)
 
-    def _mark_compounds(self, tokens: np.ndarray, weights: np.ndarray) -> None:
-        """Mark max_size for size, and e-mail for email."""
-        reader, sought = self._search.reader, self._search.sought
-        lexicon, uses = reader.corpus.lexicon, lexicon_rows(tokens)
-        forms = lexicon.forms.gather(uses)
-        unusual = np.flatnonzero(~forms.simple_words() & (weights == 0))
+    def _mark_compounds(self, tokens: np.ndarray, matches: np.ndarray, within: np.ndarray) -> None:
+        """Mark max_size for size, and e-mail for email, among the tokens in the mask `within`."""
+        reader, sought = self.search.reader, self.search.sought
+        forms, uses = reader.corpus.lexicon.forms, lexicon_rows(tokens)
+        unusual = np.flatnonzero(within & (matches == 0))
+        unusual = unusual[~forms.gather(uses[unusual]).simple_words()]
         found: list[tuple[str, slice]] = []
-        for place, form in zip(unusual.tolist(), forms.take(unusual), strict=True):
+        for place, form in zip(unusual.tolist(), forms.take(uses[unusual]), strict=True):
             if form in HYPHENS and 0 < place < len(tokens) - 1:
-                if is_glued(tokens[place : place + 2]).all():
-                    found.append((forms[place - 1] + forms[place + 1], slice(place - 1, place + 2)))
+                if is_glued(tokens[place]) and is_glued(tokens[place + 1]):
+                    whole = forms[uses[place - 1]] + forms[uses[place + 1]]
+                    found.append((whole, slice(place - 1, place + 2)))
             elif len(form) > 2:
                 found += ((part, slice(place, place + 1)) for part in parts_of(form))
-        words, word_weights = self._words
-        weight_of = {
-            stem: weight
-            for word, weight in zip(words.tolist(), word_weights[1:].tolist(), strict=True)
-            if not sought.words[word].suffix
-            for stem in sought.stems(word).tolist()
+        number_of = {
+            stem: number
+            for number, row in enumerate(self._rows.tolist(), 1)
+            if not sought.words[row].suffix
+            for stem in sought.stems(row).tolist()
         }
         keys = reader.analyzer.terms([part for part, _ in found]).tolist()
         for key, (_, places) in zip(keys, found, strict=True):
-            if key in weight_of:
-                weights[places] = np.maximum(weights[places], weight_of[key])
+            if number := number_of.get(key):
+                matches[places] = [min(old or number, number) for old in matches[places]]
 
     def spans(self, passage: int, text: str) -> list[Span]:
         """The start and end, in a passage's `text`, of each token that matches."""
-        marked = np.flatnonzero(self.token_weights(passage))
-        if not len(marked):
+        if not len(marked := self.matching_tokens(passage)):
             return []
-        starts, ends = token_spans(self._search.reader.corpus, passage, text)
+        starts, ends = token_spans(self.search.reader.corpus, passage, text)
         return list(dict.fromkeys(zip(starts[marked].tolist(), ends[marked].tolist(), strict=True)))
+
+
+def _select(sought: Sought, rows: np.ndarray) -> Words:
+    stems = list(map(sought.stems, rows.tolist()))
+    offsets = np.fromiter(accumulate(map(len, stems), initial=0), np.int64)
+    columns = (column[rows] for column in sought.arrays[2:])
+    return Words(np.concatenate([sought.arrays.stems[:0], *stems]), offsets, *columns)
 
 
 def token_spans(corpus: Corpus, passage: int, text: str) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from lsa_search.reader.corpus import LAYOUTS
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import in_heading, is_repeat
 from lsa_search.search.display.highlights import Highlighter, Span, token_spans
-from lsa_search.search.display.page import snippet_of
+from lsa_search.search.display.snippets import make_snippets
 from lsa_search.search.query.parsing import parse
 from lsa_search.search.ranking import answer
 from lsa_search.search.search import Search
@@ -74,7 +74,7 @@ class MarkedText:
             passage = self._best_passage()
         if not self._search or passage not in self.match_counts:
             return Place(passage, None)
-        shown = snippet_of(self._search, self._highlighter, self._first + passage).position
+        shown = make_snippets(self._highlighter, np.array([self._first + passage]))[0].position
         ends = self._matches(passage)[:, 1] + self._corpus.token_offsets[self._first + passage]
         return Place(passage, min(int(ends.searchsorted(shown)), len(ends) - 1))
 
@@ -111,7 +111,7 @@ class MarkedText:
         if len(phrases := self._phrase_tokens):
             marked = phrases[slice(*phrases.searchsorted([start, stop]))] - start
         else:
-            marked = np.flatnonzero(self._highlighter.token_weights(passage))
+            marked = self._highlighter.matching_tokens(passage)
         marked = marked[marked >= (0 if number else self._title[1])]
         passed_over = is_repeat(corpus.tokens[start:stop])
         if len(phrases):  # A phrase goes on across punctuation.

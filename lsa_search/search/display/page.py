@@ -1,29 +1,19 @@
 """One page of an answer: which passages of each result are shown, and what they say."""
 
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lsa_search.reader.corpus import Corpus
 from lsa_search.search.display.highlights import Highlighter
-from lsa_search.search.display.snippets import SNIPPET_TOKENS, Snippet, make_snippet, page_and_line
+from lsa_search.search.display.snippets import Snippet, make_snippets, page_and_line
 from lsa_search.search.ranking import Answer
-from lsa_search.search.search import Search
 
 _FIELDS = ("page", "line", "section", "anchor", "cosine", "snippet", "highlights", "number")
-
-
-def snippet_of(search: Search, highlighter: Highlighter, passage: int) -> Snippet:
-    """A passage's snippet. If it shows a phrase that was asked for, that is where it stands."""
-    corpus = search.reader.corpus
-    snippet = make_snippet(corpus, passage, highlighter.token_weights(passage))
-    if len(search.marked):
-        end = min(snippet.position + SNIPPET_TOKENS, corpus.token_offsets.item(passage + 1))
-        first, last = search.marked.searchsorted([snippet.position, end])
-        if first < last:
-            return snippet._replace(position=search.marked.item(first))
-    return snippet
+_SNIPPETS_AT_ONCE = 20
 
 
 class Passage:
@@ -37,13 +27,25 @@ class Passage:
         document = corpus.document_of.item(passage)
         self.number, self.cosine = passage - corpus.passage_offsets.item(document), cosine
         self.snippet, self.highlights, position = snippet
-        section = corpus.section_at(document, position)
-        self.section, self.anchor = (section.heading, section.anchor) if section else ("", "")
         self._place = corpus, passage, position
+
+    @cached_property
+    def _heading_and_anchor(self) -> tuple[str, str]:
+        corpus, passage, position = self._place
+        section = corpus.section_at(corpus.document_of.item(passage), position)
+        return (section.heading, section.anchor) if section else ("", "")
 
     @cached_property
     def _page_and_line(self) -> tuple[int | None, int | None]:
         return page_and_line(*self._place)  # This alone has to decompress the text.
+
+    @property
+    def section(self) -> str:
+        return self._heading_and_anchor[0]
+
+    @property
+    def anchor(self) -> str:
+        return self._heading_and_anchor[1]
 
     @property
     def page(self) -> int | None:
@@ -57,7 +59,8 @@ class Passage:
         return {name: getattr(self, name) for name in _FIELDS}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_page_and_line": self._page_and_line, "_place": None}
+        read = {name: getattr(self, name) for name in ("_heading_and_anchor", "_page_and_line")}
+        return vars(self) | read | {"_place": None}
 
     def __repr__(self) -> str:
         return f"Passage(number={self.number}, cosine={self.cosine:.4f}, snippet={self.snippet!r})"
@@ -69,9 +72,10 @@ class Page:
     def __init__(self, answer: Answer, top: int, passages_each: int = 1) -> None:
         self.answer, self.search, self.reader = answer, answer.search, answer.search.reader
         self._top, self._passages_each = top, passages_each
+        self._snippets: dict[int, Snippet] = {}
 
     @cached_property
-    def highlighter(self) -> Highlighter:
+    def _highlighter(self) -> Highlighter:
         return Highlighter(self.search)
 
     def results(self) -> list[tuple[int, str, int, float]]:
@@ -96,9 +100,20 @@ class Page:
                 found |= {
                     p: c for p, c in others if self.search.passages_with_words[p] and p not in found
                 }
-        chosen = list(found.items())[: self._passages_each]
-        corpus, snippet = self.reader.corpus, partial(snippet_of, self.search, self.highlighter)
-        return [Passage(corpus, passage, value, snippet(passage)) for passage, value in chosen]
+        chosen, corpus = list(found)[: self._passages_each], self.reader.corpus
+        if missing := [passage for passage in chosen if passage not in self._snippets]:
+            self._make_snippets(missing)
+        return [Passage(corpus, each, found[each], self._snippets[each]) for each in chosen]
+
+    def _make_snippets(self, passages: list[int]) -> None:
+        """Make these, and those of the next few results, which are likely to be asked for."""
+        passages = list(dict.fromkeys([*passages, *islice(self._upcoming, _SNIPPETS_AT_ONCE)]))
+        snippets = make_snippets(self._highlighter, np.array(passages))
+        self._snippets.update(zip(passages, snippets, strict=True))
+
+    @cached_property
+    def _upcoming(self) -> Iterator[int]:
+        return iter(self.answer.passages[: self._top].tolist())
 
     def _has_marks(self, passages: np.ndarray) -> bool:
         return passages[0] in self.search.marked_passages

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.compiling import kernel
-from lsa_search.arrays.primitives import place_of_key
+from lsa_search.arrays.compiling import kernel, prefetch
+from lsa_search.arrays.primitives import places_of_keys, prefetch_each
 from lsa_search.reader.tokens import (
     continues_heading,
     in_heading,
@@ -61,17 +61,25 @@ class Typed(NamedTuple):
 def word_of_each_use(text: Text, words: Words, typed: Typed) -> np.ndarray:
     """For each row of the lexicon, 1 + the number of the query word that it matches, or 0."""
     marks = np.zeros(len(text.roles), np.uint8)
+    stems = words.stems.copy()
     for word in range(len(words.tags)):
-        stems, tags = words.stems[words.offsets[word] : words.offsets[word + 1]], words.tags[word]
-        own = typed.stems[typed.places[word] : typed.places[word] + 1]
-        capitals = words.capitals[word]
-        for stem in own if capitals else stems:
-            row = place_of_key(text.stem_keys, stem)
-            if row == len(text.stem_keys) or text.stem_keys[row] != stem:
-                continue
-            for use in text.stem_uses[text.stem_offsets[row] : text.stem_offsets[row + 1]]:
+        if words.capitals[word]:  # The lexicon has it under the stop word's own stem.
+            stems[words.offsets[word]] = typed.stems[typed.places[word]]
+    rows = places_of_keys(text.stem_keys, stems)
+    prefetch_each(text.stem_offsets, rows)
+    uses = []
+    for stem, row in enumerate(rows):
+        known = row < len(text.stem_keys) and text.stem_keys[row] == stems[stem]
+        uses.append(text.stem_uses[text.stem_offsets[row] : text.stem_offsets[row + known]])
+        prefetch(text.stem_uses, text.stem_offsets[row])
+    for some in uses:
+        prefetch_each(text.keys, some)
+        prefetch_each(text.roles, some)
+    for word, tags in enumerate(words.tags):
+        for stem in range(words.offsets[word], words.offsets[word + 1]):
+            for use in uses[stem]:
                 role, tag = text.roles[use], text.term_tags[text.keys[use] & ~WORD_MASK]
-                counted = role == CAPITALS if capitals else role <= text.last_role
+                counted = role == CAPITALS if words.capitals[word] else role <= text.last_role
                 if counted and tags >> np.uint64(tag) & _ONE:
                     marks[use] = word % 255 + 1
     return marks
@@ -93,6 +101,7 @@ def token_cosines(
     cosines = np.zeros((len(passages), 4), np.float32)
     if not len(marks):
         return cosines
+    prefetch_each(text.offsets, passages)
     starts, stops = np.empty(len(passages), np.int64), np.empty(len(passages), np.int64)
     for number, passage in enumerate(passages):
         starts[number], stops[number] = text.offsets[passage], text.offsets[passage + 1]

@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.compiling import kernel
+from lsa_search.arrays.compiling import kernel, prefetch
 from lsa_search.arrays.primitives import (
     add_products,
     count_in,
     nonzero_entries,
     place_of,
-    place_of_key,
+    places_of_keys,
+    prefetch_each,
 )
 from lsa_search.space.counts import IMPACTS
 from lsa_search.space.weighting import bm25_idf
@@ -65,30 +66,52 @@ class Found(NamedTuple):
 
 
 @kernel
-def find_terms(keys: np.ndarray, stems: np.ndarray, tags: Any) -> list[int]:
-    """The rows, among sorted keys, of the terms that have one of some stems and one of `tags`."""
+def find_terms(keys: np.ndarray, words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """The rows, among sorted keys, of the terms that have a stem and a tag of each word.
+
+    The second array has offsets: word i has the terms from offsets[i] up to offsets[i + 1].
+    """
+    firsts, offsets = places_of_keys(keys, words.stems), np.zeros(len(words.offsets), np.int64)
     terms = []
-    for stem in stems:
-        term = place_of_key(keys, stem)
-        while term < len(keys) and keys[term] & WORD_MASK == stem:
-            if tags >> (keys[term] & ~WORD_MASK) & _ONE:
-                terms.append(term)
-            term += 1
-    return terms
+    for word, tags in enumerate(words.tags):
+        for stem in range(words.offsets[word], words.offsets[word + 1]):
+            term = firsts[stem]
+            while term < len(keys) and keys[term] & WORD_MASK == words.stems[stem]:
+                if tags >> (keys[term] & ~WORD_MASK) & _ONE:
+                    terms.append(term)
+                term += 1
+        offsets[word + 1] = len(terms)
+    return np.array(terms, np.int64), offsets
 
 
 @kernel
-def _postings(table: Postings, terms: list[int], size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The passages, of `size`, that hold any of some terms, and counts as if the terms were one."""
-    start = stop = 0
-    counts = np.zeros(size if len(terms) > 1 else 0, table.values.dtype)
+def entry_of(holders: np.ndarray, passage: int) -> int:
+    """A passage's place among the ascending `holders` of a term, or -1."""
+    entry = place_of(holders, passage)
+    return entry if entry < len(holders) and holders[entry] == passage else -1
+
+
+@kernel
+def _postings(table: Postings, terms: np.ndarray, offsets: np.ndarray, size: int) -> Any:
+    """For each word, the passages (of `size`) with any of its terms, and their counts together."""
+    prefetch_each(table.offsets, terms)
     for term in terms:
-        start, stop = table.offsets[term], table.offsets[term + 1]
-        if len(terms) > 1:
-            count_in(counts, table.passages[start:stop], table.values[start:stop])
-    if len(terms) > 1:
-        return nonzero_entries(counts)
-    return table.passages[start:stop], table.values[start:stop]
+        prefetch(table.passages, table.offsets[term])
+        prefetch(table.values, table.offsets[term])
+    postings = []
+    for word in range(len(offsets) - 1):
+        start = stop = 0
+        several = offsets[word + 1] - offsets[word] > 1
+        counts = np.zeros(size if several else 0, table.values.dtype)
+        for term in terms[offsets[word] : offsets[word + 1]]:
+            start, stop = table.offsets[term], table.offsets[term + 1]
+            if several:
+                count_in(counts, table.passages[start:stop], table.values[start:stop])
+        if several:
+            postings.append(nonzero_entries(counts))
+        else:
+            postings.append((table.passages[start:stop], table.values[start:stop]))
+    return postings
 
 
 @kernel
@@ -98,22 +121,19 @@ def find_words(keywords: Keywords, words: Words) -> Found:
     One that is repeated wherever it occurs names a topic, and one that is not is passing through.
     """
     size, count = len(keywords.scales), len(words.tags)
-    body, titles, extras = [], [], []
+    terms, offsets = find_terms(keywords.body.keys, words)
+    prefetch_each(keywords.totals, terms)
+    body = _postings(keywords.body, terms, offsets, size)
+    in_titles = find_terms(keywords.titles.keys, words)
+    titles = _postings(keywords.titles, in_titles[0], in_titles[1], size)
+    # Extra terms have no tag, so only a word without one finds them.
+    in_extras = find_terms(keywords.extras.keys, words)
+    extras = _postings(keywords.extras, in_extras[0], in_extras[1], size)
     weights, frequencies = np.zeros(count, np.float32), np.zeros(count, np.float32)
     squares = 0.0
     for word in range(count):
-        stems, tags = words.stems[words.offsets[word] : words.offsets[word + 1]], words.tags[word]
-        terms = find_terms(keywords.body.keys, stems, tags)
-        body.append(_postings(keywords.body, terms, size))
-        titles.append(
-            _postings(keywords.titles, find_terms(keywords.titles.keys, stems, tags), size)
-        )
-        # Extra terms have no tag, so only a word without one finds them.
-        extras.append(
-            _postings(keywords.extras, find_terms(keywords.extras.keys, stems, tags), size)
-        )
         total = 0.0
-        for term in terms:
+        for term in terms[offsets[word] : offsets[word + 1]]:
             total += keywords.totals[term]
         frequency = max(len(body[word][0]), len(titles[word][0]), len(extras[word][0]))
         if frequency:
@@ -166,8 +186,8 @@ def skipped_scores(
         holders, counts = found.body[word]
         for number in range(len(passages) if skipped[word] else 0):
             passage = passages[number]
-            entry = place_of(holders, passage)
-            if entry < len(holders) and holders[entry] == passage:
+            entry = entry_of(holders, passage)
+            if entry >= 0:
                 impact = IMPACTS[min(int(counts[entry]), len(IMPACTS) - 1)]
                 scores[number] += terms * weight * impact * scales[passage] + coverage * weight**2
     return scores
@@ -180,8 +200,6 @@ def name_cosines(
     """The spelling, order and heading blocks of a file's name, which is a title without tokens."""
     spelled, held, matched = 0.0, 0.0, 0
     for word, weight in enumerate(found.weights):
-        holders = found.titles[word][0]
-        entry = place_of(holders, passage)
-        if entry < len(holders) and holders[entry] == passage:
+        if entry_of(found.titles[word][0], passage) >= 0:
             spelled, held, matched = spelled + weight, held + weight**2, matched + 1
     return spelled, held, held**2 * min(matched**0.5 * title_scales[passage], 1.0)

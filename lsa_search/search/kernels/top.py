@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.compiling import Compilable, kernel
+from lsa_search.arrays.compiling import Compilable, borrowed, kernel
 from lsa_search.arrays.highest import highest
+from lsa_search.arrays.primitives import prefetch_each
 from lsa_search.search.kernels.scoring import (
     Asked,
     Matches,
@@ -28,9 +29,10 @@ from lsa_search.search.kernels.vectors import (
 )
 
 FIRST_BATCH, GROWTH = 40, 3  # Feedback comes from the first batch.
-# A passage is thought able to gain this much more by its tokens than any result did, and the search
-# ends after this many batches that add no result. Up to MEDIUM_INDEX passages, more care is cheap.
-LARGE_EFFORT, MEDIUM_EFFORT, MEDIUM_INDEX = (1.04, 1), (1.3, 2), 30_000
+MEDIUM_INDEX = 30_000  # passages. Up to this size, more care is cheap.
+# A passage is thought able to gain this much more by its tokens than any result did. In a larger
+# index the margin goes by the share of word order, which keyword scores foretell worst.
+MEDIUM_MARGIN, ORDER_MARGIN = 0.3, 0.7
 ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual one
 SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
 NEIGHBOURS = 40  # passages that the general-English block may add
@@ -57,12 +59,12 @@ def top_passages(
     wanted: int,
     everything: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The best passage of each of the `wanted` best groups or more, with its cosine, best first.
+    """The best passage of each of the `wanted` best groups, or of 20, with its cosine, best first.
 
     Also the query's latent and general-English vectors after feedback. `allowed` is a mask of
     passages, or empty for all. With `everything`, weakly related passages are listed too.
     """
-    wanted = max(wanted, ALWAYS_SOUGHT)
+    index, asked, wanted = borrowed(index), borrowed(asked), max(wanted, ALWAYS_SOUGHT)
     skip_common = len(groups) > SMALL_INDEX
     while True:
         matches = find_matches(index, asked, allowed, skip_common)
@@ -83,7 +85,9 @@ def top_passages(
             others[kept], of_vectors[kept] = passage, of_vectors[number]
             kept += everything or matches.scores[passage] > 0 or (near and count < FEW_MATCHES)
         of_words = word_cosines(index, asked, matches, others[:kept])
-        leaders = _join(leaders, others[:kept], of_words, of_vectors, matches.scores, groups)
+        leaders = _join(
+            leaders, others[:kept], of_words, of_vectors, matches.scores, groups, wanted
+        )
     return leaders.passages, leaders.cosines, vectors[0], vectors[1]
 
 
@@ -100,6 +104,7 @@ def _rank_matches(
     depth = FIRST_BATCH
     ordered = highest(scores, depth * GROWTH**2, 0.0)  # This mostly serves all the batches.
     batch = ordered[:depth]
+    prefetch_each(groups, batch)
     of_words = word_cosines(index, asked, matches, batch)
     own = vectors = nothing, nothing
     if shares.latent > 0 and len(ordered):
@@ -110,16 +115,17 @@ def _rank_matches(
         cosines = of_words + vector_parts(index, shares, own, batch)
         vectors = feed_back(index.latent, index.english, own, asked.away, batch, cosines)
     of_vectors = vector_parts(index, shares, vectors, batch)
-    leaders = _join(
-        Leaders(batch[:0], nothing, nothing), batch, of_words, of_vectors, scores, groups
-    )
+    leaders = Leaders(batch[:0], nothing, nothing)
+    leaders = _join(leaders, batch, of_words, of_vectors, scores, groups, wanted)
 
-    exhaustive = len(groups) <= SMALL_INDEX
-    margin, patience = MEDIUM_EFFORT if len(groups) <= MEDIUM_INDEX else LARGE_EFFORT
+    exhaustive, careful = len(groups) <= SMALL_INDEX, len(groups) <= MEDIUM_INDEX
+    margin = 1 + (MEDIUM_MARGIN if careful else ORDER_MARGIN * shares.order)
+    patience = 2 if careful else 1  # batches that may add no result
     while len(ordered) >= depth and patience:
         last = 0.0 if exhaustive else _last_cosine(leaders, wanted)
-        gain = leaders.gains[:wanted].max() * margin
-        least = (last - shares.latent - shares.english) / gain  # keyword score
+        gain = leaders.gains.max() * margin
+        reach = shares.latent + shares.english if careful else of_vectors.max()
+        least = (last - reach) / gain  # keyword score
         if scores[ordered[depth - 1]] < least:
             break
         if len(ordered) == depth:
@@ -127,17 +133,15 @@ def _rank_matches(
         end = min(depth * GROWTH, len(ordered))
         while end > depth and scores[ordered[end - 1]] < least:
             end -= 1
-        batch, depth = ordered[depth:end].copy(), depth * GROWTH
-        of_vectors, kept = vector_parts(index, shares, vectors, batch), 0
-        to_beat = _cosines_of_groups(leaders, groups, batch)
-        for number, passage in enumerate(batch):
-            hope = scores[passage] * gain + of_vectors[number]
-            batch[kept], of_vectors[kept] = passage, of_vectors[number]
-            kept += exhaustive or hope >= max(last, to_beat[number])
-        before = leaders.cosines[:wanted].sum()
-        of_words = word_cosines(index, asked, matches, batch[:kept])
-        leaders = _join(leaders, batch[:kept], of_words, of_vectors, scores, groups)
-        patience -= last > 0 and leaders.cosines[:wanted].sum() == before
+        if end == depth:
+            break
+        batch, depth = ordered[depth:end], depth * GROWTH
+        of_vectors = vector_parts(index, shares, vectors, batch)
+        kept = _hopeful(leaders, batch, gain, of_vectors, scores, groups, last, exhaustive)
+        before = leaders.cosines.sum()
+        of_words = word_cosines(index, asked, matches, batch[kept])
+        leaders = _join(leaders, batch[kept], of_words, of_vectors[kept], scores, groups, wanted)
+        patience -= last > 0 and leaders.cosines.sum() == before
     return leaders, own[1], vectors, len(ordered)
 
 
@@ -148,16 +152,34 @@ def _last_cosine(leaders: Leaders, wanted: int) -> float:
 
 
 @kernel
-def _cosines_of_groups(leaders: Leaders, groups: np.ndarray, passages: np.ndarray) -> np.ndarray:
-    """For each of some passages, the cosine of its group's leader, or 0."""
-    of_group, cosines = np.empty(len(groups), np.float32), np.empty(len(passages), np.float32)
-    for passage in passages:
-        of_group[groups[passage]] = 0
-    for number, passage in enumerate(leaders.passages):
-        of_group[groups[passage]] = leaders.cosines[number]
+def _hopeful(
+    leaders: Leaders,
+    passages: np.ndarray,
+    gain: float,
+    of_vectors: np.ndarray,
+    scores: np.ndarray,
+    groups: np.ndarray,
+    last: float,
+    exhaustive: bool,
+) -> np.ndarray:
+    """The places of those passages that might beat both `last` and their group's leader."""
+    hopes, places = np.empty(len(passages), np.float32), np.empty(len(passages), np.int64)
+    count = 0
     for number, passage in enumerate(passages):
-        cosines[number] = of_group[groups[passage]]
-    return cosines
+        hopes[number] = 1 if exhaustive else scores[passage] * gain + of_vectors[number]
+        places[count] = number
+        count += hopes[number] >= last
+    to_beat, places = np.empty(len(groups), np.float32), places[:count]
+    prefetch_each(groups, passages[places])
+    for place in places:
+        to_beat[groups[passages[place]]] = 0
+    for number, passage in enumerate(leaders.passages):
+        to_beat[groups[passage]] = leaders.cosines[number]
+    count = 0
+    for place in places:
+        places[count] = place
+        count += hopes[place] >= to_beat[groups[passages[place]]]
+    return places[:count]
 
 
 @kernel
@@ -168,6 +190,7 @@ def _join(
     of_vectors: np.ndarray,
     scores: np.ndarray,
     groups: np.ndarray,
+    wanted: int,
 ) -> Leaders:
     """The leaders once some more passages, with these two parts of their cosines, are scored."""
     old, size = len(leaders.passages), len(leaders.passages) + len(passages)
@@ -189,5 +212,5 @@ def _join(
         order[kept] = row
         kept += not taken[group]
         taken[group] = True
-    order = order[:kept]
+    order = order[: min(kept, wanted)]
     return Leaders(both.passages[order], both.cosines[order], both.gains[order])

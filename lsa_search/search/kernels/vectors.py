@@ -6,7 +6,14 @@ import numpy as np
 
 from lsa_search.arrays.compiling import kernel
 from lsa_search.arrays.highest import highest
-from lsa_search.arrays.primitives import add_row, equal_bits, place_of_key, row_products
+from lsa_search.arrays.primitives import (
+    add_row,
+    equal_bits,
+    places_of_keys,
+    prefetch_each,
+    prefetch_rows,
+    row_products,
+)
 from lsa_search.search.kernels.keywords import Words, find_terms
 from lsa_search.space.space import NOISE, UNIT
 from lsa_search.space.weighting import bm25_idf
@@ -39,9 +46,10 @@ class English(NamedTuple):
 def latent_vector(latent: Latent, words: Words, away: np.ndarray) -> np.ndarray:
     """The query's x V at unit length, at right angles to the directions `away`."""
     vector, squares = np.zeros(len(latent.singular_values), np.float32), 0.0
+    rows, offsets = find_terms(latent.keys, words)
+    prefetch_rows(latent.directions, rows)
     for word in range(len(words.tags)):
-        stems = words.stems[words.offsets[word] : words.offsets[word + 1]]
-        for row in find_terms(latent.keys, stems, words.tags[word]):
+        for row in rows[offsets[word] : offsets[word + 1]]:
             weight = np.log1p(words.times[word]) * words.boosts[word] * latent.weights[row]
             add_row(vector, latent.directions, row, weight * latent.lengths[row] / UNIT)
             squares += weight**2
@@ -55,9 +63,10 @@ def latent_vector(latent: Latent, words: Words, away: np.ndarray) -> np.ndarray:
 def english_vector(english: English, words: Words, document_frequencies: np.ndarray) -> np.ndarray:
     """The query's general-English vector. Words that are in no passage count here too."""
     vector = np.zeros(english.directions.shape[1], np.float32)
-    for word, key in enumerate(words.english):
-        row = place_of_key(english.keys, key)
-        if row < len(english.keys) and english.keys[row] == key:
+    rows = places_of_keys(english.keys, words.english)
+    prefetch_rows(english.directions, rows)
+    for word, row in enumerate(rows):
+        if row < len(english.keys) and english.keys[row] == words.english[word]:
             weight = bm25_idf(document_frequencies[word], len(english.scales))
             weight *= (1 + np.log(words.times[word])) * words.boosts[word]
             add_row(vector, english.directions, row, weight * english.lengths[row])
@@ -95,6 +104,7 @@ def vector_cosines(
     latent: Latent, english: English, vectors: tuple[np.ndarray, np.ndarray], passages: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """A vector that points away from the query's counts as 0, so that it cannot hide a match."""
+    prefetch_each(english.scales, passages)
     in_latent = row_products(latent.passages, passages, vectors[0])
     in_english = row_products(english.passages, passages, vectors[1])
     for number, passage in enumerate(passages):

@@ -1,6 +1,6 @@
 """Finds a query's words in an index, and turns them into the arrays that scoring reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -194,19 +194,19 @@ def terms_of(word: Word, reader: IndexReader, space: SpaceName) -> list[int]:
     sought, keys = seek([word._replace(form="")], reader, space), reader.space(space).counts.keys
     if not sought.words or 0 in sought.optional:
         return []
-    return find_terms(keys, sought.stems(0), sought.arrays.tags[0])
+    terms, offsets = find_terms(keys, sought.arrays)
+    return terms[: offsets[1]].tolist()
 
 
-def holders(
-    sought: Sought, word: int, reader: IndexReader, space: SpaceName, *, extras: bool = True
-) -> np.ndarray:
-    """The passages, some of them more than once, that have a word in any table of counts."""
-    found = [np.zeros(0, np.int32)]
-    for name in (f"{space}.counts", f"{space}.titles", "extras")[: 2 + extras]:
-        counts = reader.postings[name]
-        terms = find_terms(counts.keys, sought.stems(word), sought.arrays.tags[word])
-        found += [counts.postings(term)[0] for term in terms]
-    return np.concatenate(found)
+def holders(words: Words, tables: Iterable[str], reader: IndexReader) -> np.ndarray:
+    """The passages, some of them more than once, that have any of the words in these tables."""
+    each = map(reader.postings.__getitem__, tables)
+    return np.concatenate([counts.holders(find_terms(counts.keys, words)[0]) for counts in each])
+
+
+def tables_of(space: SpaceName) -> tuple[str, str, str]:
+    """The names of the counts in which a word is sought. The last has the extra terms."""
+    return f"{space}.counts", f"{space}.titles", "extras"
 
 
 def as_written(tokens: Sequence[Word], reader: IndexReader) -> list[Word]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.query.filters import passing
-from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.lookup import as_written, holders, seek, tables_of
 from lsa_search.search.query.phrases import find_phrase, passages_holding, uses_of
 from lsa_search.search.query.syntax import Clause, Filter, Group, Phrase, Word
 from lsa_search.settings import SpaceName
@@ -74,9 +74,7 @@ class Matcher:
         sought = seek(as_written(tokens, reader), reader, space)
         if not sought.words:
             return None
-        words = range(len(sought.words))
-        passages = np.concatenate([holders(sought, n, reader, space) for n in words])
-        return reader.corpus.documents_with(passages)
+        return reader.corpus.documents_with(holders(sought.arrays, tables_of(space), reader))
 
     def _phrase(self, phrase: Phrase, wanted: bool) -> np.ndarray:
         words = as_written(phrase.words, self._reader)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lsa_search.reader.index_reader import IndexReader
-from lsa_search.search.query.lookup import as_written, holders, seek
+from lsa_search.search.query.lookup import as_written, holders, seek, tables_of
 from lsa_search.search.query.syntax import FILTERS, Clause, Filter, Phrase, Word, leaves_of
 from lsa_search.search.search import Search
 from lsa_search.search.words.uses import suggest
@@ -67,9 +67,7 @@ def _exclusions(search: Search) -> Iterator[str]:
         sought = seek(as_written([clause], reader), reader, search.space)
         if not sought.words:
             yield f'"{clause}" is a stop word, so it excluded nothing. Quote it: -"{clause}"'
-        elif not any(
-            len(holders(sought, n, reader, search.space)) for n in range(len(sought.words))
-        ):
+        elif not len(holders(sought.arrays, tables_of(search.space), reader)):
             advice = _advice(suggest(clause, reader))
             yield f'"{clause}" is in no document, so it excluded nothing.{advice}'
         else:

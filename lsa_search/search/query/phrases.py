@@ -126,15 +126,13 @@ def _passages_with(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     roles = lexicon.roles[uses]
     if (roles > CAPITALS).any():
         return np.arange(reader.passage_count)
-    capitals = keys_of(list(map(capitals_key, lexicon.spellings.take(uses[roles == CAPITALS]))))
+    keys = {"untagged.counts": lexicon.stems[uses[roles <= GRAMMATICAL]]}
+    if len(capitals := uses[roles == CAPITALS]):
+        keys["extras"] = keys_of(list(map(capitals_key, lexicon.spellings.take(capitals))))
     mask = np.zeros(reader.passage_count, bool)
-    for name, keys in (
-        ("untagged.counts", lexicon.stems[uses[roles <= GRAMMATICAL]]),
-        ("extras", capitals),
-    ):
-        counts = reader.postings[name]
-        for term in find_keys(counts.keys, np.unique(keys)).tolist():
-            mask[counts.postings(term)[0] if term >= 0 else []] = True
+    for table, some in keys.items():
+        terms = find_keys(reader.postings[table].keys, some)
+        mask[reader.postings[table].holders(np.unique(terms[terms >= 0]))] = True
     return np.flatnonzero(mask)
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from lsa_search.errors import QueryError
@@ -86,6 +88,10 @@ class Query(NamedTuple):
     def words(self) -> list[Word]:
         return [token for token in self.tokens if token.spelling]
 
+    @property
+    def has_words(self) -> bool:
+        return any(token.spelling for token in self.tokens)
+
 
 def read_tokens(text: str) -> list[Word]:
     """The tokens of a text, each with the tag that follows it: `china_nnp`, but not `max_size`."""
@@ -101,16 +107,17 @@ def read_tokens(text: str) -> list[Word]:
 
 
 def _plain_tokens(text: str, start: int, stop: int) -> list[Word]:
-    forms: list[str] = []
-    glued: list[bool] = []
-    for chunk in text[start:stop].split():
-        pieces = [chunk] if chunk.isalpha() and chunk.isascii() else split_words(chunk)
-        forms += pieces
-        glued += [False] + [True] * (len(pieces) - 1)
-    if forms and start and not text[start].isspace():
-        glued[0] = True
-    read = zip(fold(forms), forms, glued, strict=True)
-    return [Word(spelling, "", 1.0, False, 0, form, joined) for spelling, form, joined in read]
+    tokens = list(chain.from_iterable(map(_read_chunk, text[start:stop].split())))
+    if tokens and start and not text[start].isspace():
+        tokens[0] = tokens[0]._replace(glued=True)
+    return tokens
+
+
+@lru_cache(1 << 15)  # Queries repeat their words.
+def _read_chunk(chunk: str) -> tuple[Word, ...]:
+    forms = split_words(chunk)
+    read = enumerate(zip(fold(forms), forms, strict=True))
+    return tuple(Word(spelling, form=form, glued=place > 0) for place, (spelling, form) in read)
 
 
 def read_words(text: str) -> list[Word]:
