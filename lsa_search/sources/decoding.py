@@ -16,7 +16,19 @@ from lsa_search.sources.formats import COMPRESSIONS, split_extensions
 
 NOT_REGULAR = "is not a regular file"
 
-_SAMPLE = 1 << 16
+_READ_AS = {
+    "windows-1252": "utf-8",  # "us-ascii" and "iso-8859-1" name it too, and often label UTF-8.
+    "gbk": "gb18030",  # The standard gives the two one decoder.
+    "replacement": "utf-8",  # These two would give no text at all.
+    "x-user-defined": "utf-8",
+}
+_UTF_16_LABELS = ("utf-16", "unicode", "ucs-2")
+_INVALID_BYTES = "lsa_search.invalid_bytes"  # the name of an error handler
+_LINE_END = re.compile(rb"[\r\n]")
+
+# A file is binary if its start has a NUL, and more control characters than one in so many.
+_SAMPLE_BYTES = 1 << 16
+_CHARACTERS_PER_CONTROL = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Without O_NONBLOCK, opening a named pipe waits for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -103,71 +115,54 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise SourceError(f'"{path}" {describe(error)}.') from None
 
 
-def decode(data: bytes, *, declared: str | None = None, html: bool = False) -> str:
+def decode(data: bytes, *, declared: str | None = None) -> str:
     """The text in `data`, with \\n for every line end. Raises Unreadable if it is binary.
 
-    A byte order mark decides. Next comes the charset that is `declared` for it, or that it
-    declares itself if it is `html`. Any other text is UTF-8, Windows-1252, or a mix of the two.
+    As in the WHATWG Encoding Standard, a byte order mark decides, and next the `declared` label.
+    Any other text is UTF-8, and Windows-1252 where it is not valid as that.
     """
-    if html and not declared:
-        from bs4.dammit import EncodingDetector
-
-        declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-        if declared and declared.startswith(("utf-16", "utf-32")):  # It was read as ASCII.
-            declared = None
-    if data.startswith(codecs.BOM_UTF8):
-        declared = None
-    encoding = _marked_encoding(data) or (declared and _declared_encoding(declared))
-    text = data.decode(encoding, "replace") if encoding else _decode_usual(data)
-    if "\0" in text:
-        _check_not_binary(text)
-        text = text.replace("\0", " ")
-    return with_line_feeds(storable(text) if encoding else text)
-
-
-def _marked_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
-
-
-def _declared_encoding(label: str) -> str | None:
-    """Python's codec for a label as browsers read it. None for the two that are often mixed up."""
     import webencodings
 
-    known = webencodings.lookup(label)
-    if known and known.name in ("utf-8", "windows-1252"):
-        return None
-    if known and known.name not in ("replacement", "x-user-defined"):
-        return "gb18030" if known.name == "gbk" else known.codec_info.name
-    try:  # Mail has charsets that browsers refuse, such as UTF-7.
-        b"a".decode(label, "replace")
-    except (LookupError, ValueError):
-        return None
-    return label
+    encoding = webencodings.lookup(declared) if declared else None
+    name = _READ_AS.get(encoding.name, encoding.name) if encoding else "utf-8"
+    if data.find(b"\0", 0, _SAMPLE_BYTES) >= 0:
+        _refuse_binary(webencodings.decode(data.rstrip(b"\0")[:_SAMPLE_BYTES], name)[0])
+    text, _ = webencodings.decode(data, name, errors=_INVALID_BYTES)
+    return with_line_feeds(text.replace("\0", " "))
 
 
-def _decode_usual(data: bytes) -> str:
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        _check_not_binary(data[:_SAMPLE].decode("latin-1"))
-    return "".join(map(_decode_line, data.splitlines(keepends=True)))
+def decode_html(data: bytes) -> str:
+    """As `decode`, with the label that the page declares itself."""
+    from bs4.dammit import EncodingDetector
+
+    label = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    return decode(data, declared="utf-8" if label.startswith(_UTF_16_LABELS) else label)
 
 
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        import ftfy  # It restores the parts of the line that were UTF-8 after all.
+def _decode_invalid_bytes(error: UnicodeError) -> tuple[str, int]:
+    """A codec error handler: bytes that are not UTF-8 are Windows-1252.
 
-        return ftfy.fix_encoding(line.decode("sloppy-windows-1252"))
+    ftfy judges the rest of their line, because Windows-1252 can be valid UTF-8 by chance, as ß“ is
+    in „groß“.
+    """
+    assert isinstance(error, UnicodeDecodeError)
+    if error.encoding != "utf-8":
+        return "\N{REPLACEMENT CHARACTER}", error.end
+    import ftfy
+
+    line_end = _LINE_END.search(error.object, error.start)
+    stop = line_end.start() if line_end else len(error.object)
+    text = error.object[error.start : stop].decode("sloppy-windows-1252")
+    invalid = error.end - error.start
+    return text[:invalid] + ftfy.fix_encoding(text[invalid:]), stop
 
 
-def _check_not_binary(text: str) -> None:
-    sample = text.rstrip("\0")[:_SAMPLE]
-    if len(_CONTROL.findall(sample)) > 1 + len(sample) // 50:
+codecs.register_error(_INVALID_BYTES, _decode_invalid_bytes)
+
+
+def _refuse_binary(sample: str) -> None:
+    if len(_CONTROL.findall(sample)) > 1 + len(sample) // _CHARACTERS_PER_CONTROL:
         raise Unreadable("is binary, or UTF-16 without a byte order mark")
 
 

@@ -7,11 +7,11 @@ from lsa_search.errors import SourceError
 from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, read_path
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import decode, read_text
+from lsa_search.sources.decoding import decode, decode_html, read_text
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_plain_text_in_any_encoding(tmp_path, encoding, newline):
     text = "Crème “brûlée”\n\nfor €4\n"
     path = write(tmp_path / "a.txt", text.replace("\n", newline).encode(encoding))
@@ -102,6 +102,25 @@ def test_a_stray_byte_leaves_the_rest_of_utf8_alone(stray):
     assert decode(text.encode() + stray)[:-1] == text
 
 
+@pytest.mark.parametrize("text", ["Åse på Æ ø å", "Łódź Škoda ří ů", "東京 は", "İstanbul ş ğ"])
+def test_a_stray_byte_leaves_its_own_line_alone(text):
+    assert decode(text.encode() + b" caf\xe9 " + text.encode()) == f"{text} café {text}"
+
+
+def test_lines_in_utf8_and_in_windows_1252_may_alternate():
+    assert decode("Zürich\r".encode("cp1252") + "Łódź\n".encode() + b"\x80") == "Zürich\nŁódź\n€"
+
+
+def test_invalid_bytes_in_a_declared_encoding_are_replaced():
+    assert decode("東京".encode("cp932") + b"\x81", declared="shift_jis") == "東京\ufffd"
+
+
+@pytest.mark.parametrize("label", ["utf-16", "UTF-16BE", "unicode"])
+def test_a_page_that_wrongly_declares_utf16(label):
+    page = f'<meta charset="{label}">Zürich'
+    assert decode_html(page.encode()) == page
+
+
 def test_windows_text_that_looks_like_utf8_in_places():
     text = "Er sagte „groß“ für «\xa0café\xa0»"
     assert decode(text.encode("cp1252")) == text
@@ -115,7 +134,7 @@ def test_windows_text_that_looks_like_utf8_in_places():
         ("GB2312", "gb18030", "朱镕基 𠀀"),
         ("shift_jis", "cp932", "髙橋 ①"),
         ("ks_c_5601-1987", "cp949", "똠방각하"),
-        ("iso-2022-kr", "iso-2022-kr", "한국"),
+        ("iso-2022-kr", "utf-8", "한국"),
         ("koi8-r", "utf-8-sig", "Чай"),
         ("unknown-8bit", "cp1252", "crème"),
         ("base64", "utf-8", "crème"),
@@ -124,7 +143,7 @@ def test_windows_text_that_looks_like_utf8_in_places():
 def test_labels_mean_what_they_mean_to_a_browser(label, codec, text):
     assert decode(text.encode(codec), declared=label) == text
     page = f'<meta charset="{label}">{text}'
-    assert decode(page.encode(codec), html=True) == page
+    assert decode_html(page.encode(codec)) == page
 
 
 def test_underlined_lines_are_headings(tmp_path):

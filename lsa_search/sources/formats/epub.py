@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lsa_search.sources.decoding import Unreadable, decode, one_line
+from lsa_search.sources.decoding import Unreadable, decode_html, one_line
 from lsa_search.sources.formats.html_text import add_content, parse
 from lsa_search.sources.formats.metadata import properties, texts
 from lsa_search.sources.formats.outline import Outline
@@ -25,7 +25,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
     outline = Outline()
     for number, member in enumerate(dict.fromkeys(chapters), 1):
         try:
-            page = parse(decode(package.read(member), html=True))
+            page = parse(decode_html(package.read(member)))
         except DAMAGE:
             yield Fault("is damaged", number, "chapter")
             continue
@@ -65,7 +65,7 @@ def _contents(package: Package, main: str, book: Element) -> Iterator[tuple[str,
                     link = attribute(point.find("content"), "src")
                     yield resolve(member, link), one_line(point.findtext("navLabel/text", ""))
             elif "nav" in item.get("properties", "").split():
-                nav = parse(decode(package.read(member), html=True)).css_first("nav")
+                nav = parse(decode_html(package.read(member))).css_first("nav")
                 for entry in nav.css("a[href]") if nav else []:
                     yield resolve(member, entry.attributes["href"] or ""), one_line(entry.text())
         except DAMAGE:  # The chapters can be read without it.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from selectolax.lexbor import LexborHTMLParser
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import decode, one_line
+from lsa_search.sources.decoding import decode_html, one_line
 from lsa_search.sources.formats.html_text import add_content, parse, whole_text
 from lsa_search.sources.formats.metadata import properties
 from lsa_search.sources.formats.outline import Outline, Properties
@@ -21,7 +21,7 @@ _DATE_NAMES = (
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
-    page = parse(decode(part.read_bytes(), html=True))
+    page = parse(decode_html(part.read_bytes()))
     stored = _properties(page)
     outline = Outline()
     heading = add_content(page.body, outline) if page.body else ""
