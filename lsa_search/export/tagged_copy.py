@@ -9,9 +9,10 @@ from lsa_search.errors import SourceError
 from lsa_search.export.outputs import new_folder
 from lsa_search.schema import Document
 from lsa_search.sources.batches import ReadOptions, plan_batches, read_batch, read_path
-from lsa_search.sources.decoding import Unreadable, decode, read_text
+from lsa_search.sources.decoding import decode, read_text
 from lsa_search.sources.formats import PLAIN_TEXT, format_of
 from lsa_search.sources.listing import Listing, Skipped, list_files
+from lsa_search.sources.reasons import Unreadable
 
 _BATCH_BYTES = 1 << 20
 

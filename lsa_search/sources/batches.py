@@ -10,12 +10,12 @@ from typing import NamedTuple
 from lsa_search.errors import SourceError
 from lsa_search.schema import Document
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import describe
 from lsa_search.sources.dividing import divide
 from lsa_search.sources.formats import PLAIN_TEXT, split_extensions
 from lsa_search.sources.listing import NamedFile, Skipped, SourceFile, source_file
 from lsa_search.sources.mailboxes import is_maildir_mail, stable_name, with_sniffed_format
 from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
+from lsa_search.sources.reasons import describe
 
 __all__ = ["Batch", "ReadOptions", "Reading", "plan_batches", "read_batch", "read_path"]
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Content, describe, is_transient, open_content
+from lsa_search.sources.opening import Content, open_content
 from lsa_search.sources.parts import Divider, Fault, Part, ReadOptions
+from lsa_search.sources.reasons import describe, is_transient
 
 HEAD_BYTES = limits.MB
 

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from lsa_search.errors import OptionError, SourceError
 from lsa_search.sources.credentials import CREDENTIAL_FILE, is_credential_file
-from lsa_search.sources.decoding import NOT_REGULAR, describe, read_text
+from lsa_search.sources.decoding import read_text
 from lsa_search.sources.formats import FORMATS, split_extensions
 from lsa_search.sources.mailboxes import is_maildir_mail
 from lsa_search.sources.passing_over import rules_against
+from lsa_search.sources.reasons import NOT_REGULAR, describe
 
 INDEX_MARKERS = frozenset({"lsa-index.json", "lsa-index.lock"})
 OTHER_TYPES = "other"

@@ -4,8 +4,8 @@ import os
 import re
 from contextlib import suppress
 
-from lsa_search.sources.decoding import open_content
 from lsa_search.sources.formats import FORMATS, split_extensions
+from lsa_search.sources.opening import open_content
 from lsa_search.sources.parts import Part
 
 # Where a file system forbids the colon, programs write a semicolon or an exclamation mark.

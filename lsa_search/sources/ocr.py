@@ -12,7 +12,8 @@ from xml.etree import ElementTree
 from lsa_search.errors import SourceError
 from lsa_search.sources import limits
 from lsa_search.sources.child import clock_stopped
-from lsa_search.sources.decoding import Unreadable, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.reasons import Unreadable
 
 MOST_PIXELS = 16_000_000  # A4 at 400 dots an inch. A larger picture is scaled down.
 

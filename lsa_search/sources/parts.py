@@ -9,14 +9,9 @@ from typing import Any, NamedTuple
 from lsa_search.schema import Document
 from lsa_search.sources import credentials
 from lsa_search.sources.dates import ANY_ORDER, Orders
-from lsa_search.sources.decoding import (
-    ChangedWhileRead,
-    Unreadable,
-    describe,
-    is_transient,
-    open_content,
-)
 from lsa_search.sources.formats import FORMATS_BY_NAME, Format, format_of
+from lsa_search.sources.opening import open_content
+from lsa_search.sources.reasons import ChangedWhileRead, Unreadable, describe, is_transient
 
 
 @dataclass(frozen=True, slots=True)

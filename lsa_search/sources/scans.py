@@ -13,12 +13,12 @@ from typing import Any
 from lsa_search.sources import limits
 from lsa_search.sources.batches import Batch
 from lsa_search.sources.child import ChildDied
-from lsa_search.sources.decoding import describe
 from lsa_search.sources.formats import format_of
 from lsa_search.sources.isolation import reader_process, time_limit
 from lsa_search.sources.listing import SourceFile
 from lsa_search.sources.ocr import ScannedLines, find_tesseract, recognise
 from lsa_search.sources.parts import Fault, Part
+from lsa_search.sources.reasons import describe
 
 _FORMATS = ("pdf", "image")
 

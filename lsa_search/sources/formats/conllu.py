@@ -3,8 +3,9 @@
 import re
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import Unreadable, decode
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token's range, or an empty node.

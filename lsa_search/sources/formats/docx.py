@@ -6,13 +6,13 @@ from functools import cache
 from xml.etree.ElementTree import Element
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats import ooxml
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import office_properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.formats.package import ZIP_FILE, Package, attribute
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions, read_part
+from lsa_search.sources.reasons import Unreadable
 
 _KIND = "a Word document"
 _REMOVED = frozenset(["del", "moveFrom"])

@@ -4,10 +4,11 @@ import re
 from functools import partial
 from pathlib import Path
 
-from lsa_search.sources.decoding import Unreadable, open_content
 from lsa_search.sources.formats.mail.documents import mail_findings
 from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
+from lsa_search.sources.opening import open_content
 from lsa_search.sources.parts import Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _LENGTH = re.compile(rb"\s*\d+[ \t]*\n")
 _PROPERTIES = re.compile(rb"(?:<\?xml[^<>]*>\s*)?(?:<!DOCTYPE plist[^<>]*>\s*)?<plist\b")

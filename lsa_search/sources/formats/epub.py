@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lsa_search.sources.decoding import Unreadable, decode_html, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.decoding import decode_html
 from lsa_search.sources.formats.html_text import add_content, parse
 from lsa_search.sources.formats.metadata import properties, texts
 from lsa_search.sources.formats.outline import Outline
 from lsa_search.sources.formats.package import DAMAGE, Package, attribute, resolve
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 
 def read(part: Part, options: ReadOptions) -> Findings:

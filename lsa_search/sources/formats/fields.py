@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from lsa_search.sources.decoding import Unreadable, one_line
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.parts import ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 # Names in their plain form (see `plain_name`), the preferred one first.
 ID_NAMES = ("_id", "id", "docid", "documentid", "docno")

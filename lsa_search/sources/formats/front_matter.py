@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from lsa_search.sources.decoding import one_line
+from lsa_search.sources.cleaning import one_line
 
 _BLOCK = re.compile(
     r"\s*?(---|\+\+\+)[ \t]*\n(?=\n?[^\n:=]{1,80}[:=]|#)(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M

@@ -5,7 +5,8 @@ from collections import defaultdict
 from selectolax.lexbor import LexborHTMLParser
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import decode_html, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.decoding import decode_html
 from lsa_search.sources.formats.html_text import add_content, parse, whole_text
 from lsa_search.sources.formats.metadata import properties
 from lsa_search.sources.formats.outline import Outline, Properties

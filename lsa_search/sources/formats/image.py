@@ -9,11 +9,11 @@ from dataclasses import replace
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.layout.assembly import assemble
 from lsa_search.sources.layout.pages import Page, page_of
 from lsa_search.sources.ocr import MOST_PIXELS, Picture
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 from lsa_search.sources.scans import scanned_lines
 
 _DECODERS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")

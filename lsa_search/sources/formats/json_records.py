@@ -9,13 +9,15 @@ from typing import Any
 
 import orjson
 
-from lsa_search.sources.decoding import Unreadable, decode, describe, storable
+from lsa_search.sources.cleaning import storable
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.dividing import HEAD_BYTES, whole_lines
 from lsa_search.sources.formats import split_extensions
 from lsa_search.sources.formats.fields import choose_fields
 from lsa_search.sources.formats.json_shapes import records_in
 from lsa_search.sources.formats.records import Record, check_for_prose, date_orders, read_records
 from lsa_search.sources.parts import Divider, Fault, Findings, Header, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable, describe
 
 _DATE_IN_SOME_ORDER = re.compile(rb'"\d\d?[-/.\\]+\d\d?[-/.\\]+\d\d')
 # orjson rounds a whole number beyond 64 bits to a float, and so would join different ids.

@@ -10,8 +10,9 @@ import pyromark
 from pyromark import Options
 
 from lsa_search.schema import Document, Section
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.dates import unambiguous_date, why_undated
-from lsa_search.sources.decoding import decode, one_line
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats.front_matter import split_front_matter
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
 

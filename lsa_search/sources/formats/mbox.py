@@ -2,8 +2,8 @@
 
 import re
 
-from lsa_search.sources.decoding import describe
 from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import describe
 
 _SEPARATOR = b"\nFrom "
 # Not every program escapes a body's "From ". A separator has a time, an address, a dash or at most

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError
 
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import one_line
 from lsa_search.sources.formats.outline import Properties
 from lsa_search.sources.formats.package import Package
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from lsa_search.schema import Document, Section
-from lsa_search.sources.decoding import Unreadable, decode, one_line, with_line_feeds
+from lsa_search.sources.cleaning import one_line, with_line_feeds
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats.front_matter import as_line
 from lsa_search.sources.formats.json_records import parse_json
 from lsa_search.sources.formats.markdown import text_and_sections
 from lsa_search.sources.parts import Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _OUTPUT_CHARACTERS = 2000  # of each cell: a training log must not outweigh the notebook
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")

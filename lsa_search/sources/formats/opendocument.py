@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import office_properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.formats.package import PROTECTED, Package, attribute, parse_xml
 from lsa_search.sources.formats.slides import Slide, slides_document
 from lsa_search.sources.parts import Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = frozenset(["tracked-changes", "note-citation", "hidden-paragraph", "script", "forms"])

@@ -9,12 +9,14 @@ from typing import Any
 
 import olefile
 
-from lsa_search.sources.decoding import Unreadable, decode, one_line, storable, with_line_feeds
+from lsa_search.sources.cleaning import one_line, storable, with_line_feeds
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats.mail.bodies import compressed_rtf_text, html_text
 from lsa_search.sources.formats.mail.documents import mail_findings
 from lsa_search.sources.formats.mail.headers import Envelope, envelope, thread_of
 from lsa_search.sources.formats.mail.mime import Attachment, Mail, as_saved_by_mailer, parse_mail
 from lsa_search.sources.parts import Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 # The ids of properties, from [MS-OXPROPS].
 _CLASS, _SUBJECT, _HEADERS, _CONVERSATION_INDEX = 0x001A, 0x0037, 0x007D, 0x0071

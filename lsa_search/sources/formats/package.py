@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Unreadable
+from lsa_search.sources.reasons import Unreadable
 
 ZIP_FILE = b"PK\3\4"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how Office's older files start, and its encrypted ones

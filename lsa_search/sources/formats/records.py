@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 
 from lsa_search.schema import Document
+from lsa_search.sources.cleaning import with_line_feeds
 from lsa_search.sources.dates import (
     ANY_ORDER,
     Orders,
@@ -13,9 +14,9 @@ from lsa_search.sources.dates import (
     unambiguous_date,
     why_undated,
 )
-from lsa_search.sources.decoding import Unreadable, describe, with_line_feeds
 from lsa_search.sources.formats.fields import Fields, choose_fields, is_secret_name, listed
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable, describe
 
 Record = tuple[int, tuple[str, ...], Sequence[object]]  # its number, names and values
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats.fields import is_usual_name
 from lsa_search.sources.formats.records import Record, holds_prose, read_records
 from lsa_search.sources.parts import Fault, Findings, Header, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _ROWS_TO_FIND_HEADER = 30
 _LONGEST_NAME = 200

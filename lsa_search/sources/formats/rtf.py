@@ -6,11 +6,12 @@ from collections import defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
-from lsa_search.sources.decoding import Unreadable, storable
+from lsa_search.sources.cleaning import storable
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"

@@ -12,7 +12,7 @@ from datetime import datetime, time
 import python_calamine as calamine
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Unreadable, one_line, storable
+from lsa_search.sources.cleaning import one_line, storable
 from lsa_search.sources.formats import ooxml, opendocument
 from lsa_search.sources.formats.fields import choose_fields, is_secret_name, is_text_name, listed
 from lsa_search.sources.formats.metadata import properties, texts
@@ -20,6 +20,7 @@ from lsa_search.sources.formats.outline import Outline, Properties
 from lsa_search.sources.formats.package import COMPOUND_FILE, PROTECTED, ZIP_FILE, Package
 from lsa_search.sources.formats.rows import Row, find_header, read_rows
 from lsa_search.sources.parts import Fault, Findings, Header, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 SHEET_MARKUP_BYTES = 512 * limits.MB  # The parser streams it, so it may be more than for a text.
 

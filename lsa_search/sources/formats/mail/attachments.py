@@ -9,11 +9,13 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from lsa_search.schema import Document
-from lsa_search.sources.decoding import Content, Unreadable, decode
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats import FORMATS, PLAIN_TEXT, formats_called, split_extensions
 from lsa_search.sources.formats.mail.mime import Attachment
 from lsa_search.sources.isolation import reader_process
+from lsa_search.sources.opening import Content
 from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
+from lsa_search.sources.reasons import Unreadable
 
 NESTING_LIMIT = 20
 

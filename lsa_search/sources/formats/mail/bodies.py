@@ -5,10 +5,10 @@ import re
 import compressed_rtf
 from selectolax.lexbor import LexborHTMLParser
 
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats.html import title_and_text
 from lsa_search.sources.formats.mail.headers import Envelope
 from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
+from lsa_search.sources.reasons import Unreadable
 
 _QUOTES = "blockquote[type=cite], blockquote.gmail_quote, [class*=yahoo_quoted]"
 # Gmail indents with a blockquote that has no border.

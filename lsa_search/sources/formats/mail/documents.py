@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from lsa_search.schema import Document, Section
-from lsa_search.sources.decoding import Unreadable, describe, is_transient
 from lsa_search.sources.formats import formats_called
 from lsa_search.sources.formats.mail.attachments import attached_part, nesting, read_attached
 from lsa_search.sources.formats.mail.mime import Attachment, Mail
 from lsa_search.sources.formats.mail.quotes import own_and_other_words
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable, describe, is_transient
 
 _ARMOUR = re.compile(
     r"-----BEGIN PGP (?:SIGNED MESSAGE-----(?:\nHash:.*)?"

@@ -8,8 +8,9 @@ from email.policy import default as decoding_policy
 from email.utils import parsedate
 from typing import NamedTuple
 
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import decode, one_line
+from lsa_search.sources.decoding import decode
 
 _HEADER_CHARACTERS = 20_000  # Decoding a header takes quadratic time.
 

@@ -9,10 +9,12 @@ from email.message import Message
 from functools import partial
 from typing import NamedTuple
 
-from lsa_search.sources.decoding import Unreadable, decode, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats.mail.bodies import html_text, invitation_text, unflowed
 from lsa_search.sources.formats.mail.headers import Envelope, envelope, file_name
 from lsa_search.sources.formats.mail.tnef import tnef_attachments
+from lsa_search.sources.reasons import Unreadable
 
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
 _IDLE_HEADERS = re.compile(

@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Iterator
 
-from lsa_search.sources.decoding import decode, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.decoding import decode
 
 _SIGNATURE = b"\x78\x9f\x3e\x22"
 _FIRST_ATTRIBUTE = 6

@@ -8,8 +8,8 @@ from dataclasses import replace
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.dates import unambiguous_date
-from lsa_search.sources.decoding import Unreadable, one_line, open_content
 from lsa_search.sources.formats.pdf.annotations import annotations
 from lsa_search.sources.formats.pdf.outline import Outline
 from lsa_search.sources.formats.pdf.rendering import is_scan, render
@@ -18,7 +18,9 @@ from lsa_search.sources.layout.assembly import assemble
 from lsa_search.sources.layout.lines import Lines
 from lsa_search.sources.layout.pages import Page, page_of
 from lsa_search.sources.ocr import Picture
+from lsa_search.sources.opening import open_content
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 from lsa_search.sources.scans import scanned_lines
 
 _OPENING_PAGES = 3  # A cover may be a picture, with a blank page after it.

@@ -7,7 +7,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from lsa_search.sources.decoding import one_line
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.formats.pdf.glyphs import readable
 
 # A link's text is a tool tip, and a pop-up repeats its parent's.

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from lsa_search.sources.decoding import one_line
+from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.layout.headings import Bookmark, Heading, find_bookmark, place_bookmark
 from lsa_search.sources.layout.lines import Lines
 

@@ -1,0 +1,16 @@
+"""Normalises line ends, white space and the characters that an index cannot store."""
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def storable(text: str) -> str:
+    """`text` without the NULs and lone surrogates that escapes in a file can produce."""
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text.replace("\0", " ")
+
+
+def one_line(text: str) -> str:
+    return " ".join(storable(text).split())
