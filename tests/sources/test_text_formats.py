@@ -75,6 +75,16 @@ def test_conllu(tmp_path):
         read_path(path, ReadOptions())
 
 
+@pytest.mark.parametrize("newdoc", ["# newdoc id = a", "# newdoc_id = a", "#newdoc id=a \t"])
+@pytest.mark.parametrize("ending", ["_", "", "_\t\t", "_  "])
+def test_conllu_as_editors_leave_it(tmp_path, newdoc, ending):
+    word = conllu_line("1", "Kilns", "NNS").removesuffix("_\n") + ending
+    path = write(tmp_path / "a.conllu", f"{newdoc}\r\n{word}\r\n\t\t\r\n{word}")
+    reading = read_all(path, pretagged=True)
+    assert reading.documents == [Document("a", "Kilns_NNS\n\nKilns_NNS", line=1, format="conllu")]
+    assert reading.skipped == []
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -7,7 +7,8 @@ from lsa_search.sources.decoding import decode
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
 from lsa_search.sources.reasons import Unreadable
 
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
+_COLUMNS = 10
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=(.*)|\b)")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token's range, or an empty node.
 
 
@@ -17,7 +18,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
     identifier, start = part.name, 1
     sentences: list[list[str]] = [[]]
     for number, line in enumerate(decode(part.read_bytes()).split("\n"), 1):
-        line = line.strip()
+        line = line.lstrip()
         if not line:
             sentences.append([])
         elif found := _NEW_DOCUMENT.match(line):
@@ -33,8 +34,9 @@ def read(part: Part, options: ReadOptions) -> Findings:
 
 
 def tagged_words(columns: list[str]) -> list[str]:
-    if len(columns) != 10:
-        raise Unreadable("does not have the 10 tab-separated columns of CoNLL-U")
+    """The word_TAG tokens of one line's `columns`. Editors may leave empty ones after the last."""
+    if len(columns) < _COLUMNS or "".join(columns[_COLUMNS:]).strip():
+        raise Unreadable(f"does not have the {_COLUMNS} tab-separated columns of CoNLL-U")
     position, form, _, _, tag = columns[:5]
     if _NOT_A_WORD.fullmatch(position):
         return []
