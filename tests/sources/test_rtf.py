@@ -28,6 +28,8 @@ def read(tmp_path):
             "Porcelain is thin\nand\n\nwhite",
         ),
         ("one\\\ntwo", "one\n\ntwo"),
+        (r"red\u8212\emdash clay", "red—clay"),
+        (r"caf\u233\par Clay", "café\n\nClay"),
         (r"caf\'e9 \{a\\'e9\} \ldblquote b\rdblquote", "café {a\\'e9} “b”"),
         (r"{\f1\'f7\'e0\'e9} \'e9 {\f2\'97\'71\'95\\}", "чай é 窯表"),
         (r"\u269?aj \u269\'63aj {\uc0\u269 aj} {\uc2\u31407\'97\'71}", "čaj čaj čaj 窯"),

@@ -101,7 +101,7 @@ class _Parser:
         self.font_pages: dict[int | None, int] = {}
         self.styles: dict[int, Style] = defaultdict(Style)
         self.dates: dict[str, dict[str, int]] = defaultdict(lambda: {"yr": 0, "mo": 0, "dy": 0})
-        self.to_skip = 0
+        self.to_skip = 0  # what remains of the last Unicode character's fallback
         self.starred = False  # After \*, a group that is not understood is ignored.
 
     def parse(self, data: bytes, position: int) -> bool:
@@ -149,8 +149,9 @@ class _Parser:
             self.starred = False
         elif word in _PARAGRAPH_ENDS:
             self.end_paragraph()
+            self.to_skip = 0
         elif word in _CHARACTERS:
-            self.add(_CHARACTERS[word])
+            self.add_character(_CHARACTERS[word])
         elif word == "u" and number is not None:
             self.add(chr(number % 0x10000))
             self.to_skip = self.group.fallback_length
@@ -189,6 +190,12 @@ class _Parser:
         if group.destination == "stylesheet" and text.strip():
             self.styles[group.style] = Style().named(text.strip("; "))
         self.add(text)
+
+    def add_character(self, character: str) -> None:
+        """Add what a control word such as \\bullet stands for, unless it is a fallback."""
+        if not self.to_skip or character.isspace():
+            self.add(character)
+        self.to_skip = max(0, self.to_skip - 1)
 
     def add(self, text: str) -> None:
         group = self.group
