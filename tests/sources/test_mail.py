@@ -44,6 +44,20 @@ def test_sender_as_archives_write_it(read, sender):
     assert read(f"From: {sender}\n\nHello").author == "Desk <desk@example.org>"
 
 
+@pytest.mark.parametrize(
+    ("header", "subject"),
+    [
+        ("=?iso-8859-1?q?=93Caf=E9=94?= plans", "“Café” plans"),
+        ("=?GB2312?B?1uzpRrv5?=", "朱镕基"),
+        ("=?ks_c_5601-1987?b?jGO55g==?=", "똠방"),
+        ("Łódź =?utf-8?q?caf=C3?=\n =?utf-8?q?=A9_plans?= C:\\users", "Łódź café plans C:\\users"),
+        ("=?utf-8?b?a?= =?", "=?utf-8?b?a?= =?"),
+    ],
+)
+def test_encoded_words_follow_the_same_labels_as_bodies(read, header, subject):
+    assert read(f"Subject: {header}\n\nHello").title == subject
+
+
 def test_the_html_alternative_is_preferred_unless_it_is_empty(read):
     for markup, expected in (("<p>Glaze day</p>", "Glaze day"), ("<img src=a>", "Plain")):
         message = mail("Plans", "Plain")

@@ -3,16 +3,23 @@
 import base64
 import re
 from contextlib import suppress
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.message import Message
-from email.policy import default as decoding_policy
 from email.utils import parsedate
 from typing import NamedTuple
 
 from lsa_search.sources.cleaning import one_line
 from lsa_search.sources.dates import unambiguous_date
 from lsa_search.sources.decoding import decode
+from lsa_search.sources.reasons import Unreadable
 
 _HEADER_CHARACTERS = 20_000  # Decoding a header takes quadratic time.
+
+_ENCODED_WORD = (
+    r"=\?[!->@-~]++\?[bBqQ]\?[ ->@-~]*+\?="  # RFC 2047: printable ASCII between the "?"s
+)
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
 
 _LIST_TAGS = r"(?:\[[^\]]*\] *)*+"
 _REPLY = re.compile(
@@ -110,7 +117,16 @@ def _as_text(header: str) -> str:
 
 def _decoded_words(header: str) -> str:
     header = one_line(header)
-    return one_line(decoding_policy.header_factory("subject", header)) if "=?" in header else header
+    return one_line(_ENCODED_WORDS.sub(_decoded_run, header)) if "=?" in header else header
+
+
+def _decoded_run(words: re.Match[str]) -> str:
+    """The text of adjacent encoded words, whose charsets are understood as a body's are."""
+    try:
+        runs = decode_header(words[0])
+        return "".join(decode(data, declared=charset) for data, charset in runs)
+    except (HeaderParseError, Unreadable):
+        return words[0]
 
 
 def _people(header: str) -> str:
