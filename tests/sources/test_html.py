@@ -161,3 +161,8 @@ def test_no_word_outside_links_and_navigation_is_lost_in_tag_soup(read, seed):
         document = read(markup)
         assert sorted(document.text.split()) == sorted(words)
         assert all(a.start < b.start for a, b in pairwise(document.sections))
+
+
+@pytest.mark.parametrize("tag", ["dialog", "hgroup", "menu", "search"])
+def test_newer_block_elements_separate_words(read, tag):
+    assert read(f"red<{tag}>clay</{tag}>pots").text == "red\n\nclay\n\npots"

@@ -20,9 +20,9 @@ _HEADING = "\ufdd6"  # On either side of the heading's number.
 _STRUCTURE = re.compile(r"([\ufdd3-\ufdd6](?:(?<=\ufdd6)\d+\ufdd6)?)")
 
 _BLOCKS = (
-    "address article aside blockquote caption center dd details div dl dt fieldset figcaption "
-    "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary "
-    "table tr ul"
+    "address article aside blockquote caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p "
+    "pre search section summary table tr ul"
 )
 _BREAKS = {
     **dict.fromkeys(_BLOCKS.split(), _PARAGRAPH),
