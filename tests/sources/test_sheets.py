@@ -1,4 +1,5 @@
 import csv
+import gzip
 
 import pytest
 from sample_files import (
@@ -139,6 +140,9 @@ def test_opendocument(tmp_path):
     assert (document.author, document.date) == ("A Potter", "2024-03-05")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("export", ["<table><tr><td>Red clay</table>", "id\ttext\n1\tRed clay\n"])
-def test_exports_that_are_only_called_xls(tmp_path, export):
-    assert read_path(write(tmp_path / "a.xls", export))[0].text == "Red clay"
+def test_exports_that_are_only_called_xls(tmp_path, export, encoding):
+    data = export.encode(encoding)
+    assert read_path(write(tmp_path / "a.xls", data))[0].text == "Red clay"
+    assert read_path(write(tmp_path / "a.xls.gz", gzip.compress(data)))[0].text == "Red clay"

@@ -13,7 +13,8 @@ import python_calamine as calamine
 
 from lsa_search.sources import limits
 from lsa_search.sources.cleaning import one_line, storable
-from lsa_search.sources.formats import ooxml, opendocument
+from lsa_search.sources.decoding import decode
+from lsa_search.sources.formats import ooxml, opendocument, split_extensions
 from lsa_search.sources.formats.fields import choose_fields, is_secret_name, is_text_name, listed
 from lsa_search.sources.formats.metadata import properties, texts
 from lsa_search.sources.formats.outline import Outline, Properties
@@ -36,9 +37,9 @@ _DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|ли
 
 def read(part: Part, options: ReadOptions) -> Findings:
     data = part.read_bytes()
-    if part.name.lower().endswith(".xls") and not data.startswith((ZIP_FILE, COMPOUND_FILE)):
+    if split_extensions(part.name)[0] == ".xls" and not data.startswith((ZIP_FILE, COMPOUND_FILE)):
         # Many programs export a web page or tab-separated text under this name, and Excel opens it.
-        export = part._replace(data=data, format="html" if b"</" in data else "table")
+        export = part._replace(data=data, format="html" if "</" in decode(data) else "table")
         yield from export.reader.read(export, options)
         return
     package = None if data.startswith(COMPOUND_FILE) else _checked_package(data)
