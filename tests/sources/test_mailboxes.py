@@ -7,6 +7,7 @@ from sample_files import read_all, write
 
 from lsa_search.sources.listing import list_files
 from lsa_search.sources.mailboxes import stable_name
+from lsa_search.sources.parts import Fault, Part, ReadOptions, read_part
 
 
 def mail(subject):
@@ -77,3 +78,14 @@ def test_apple_mails_attachments_are_left_to_their_mail(tmp_path):
         write(tmp_path / path, "words")
     files = list_files([str(tmp_path)]).files
     assert [Path(file.name).name for file in files] == ["b.txt", "1.partial.emlx"]
+
+
+def test_a_mail_that_runs_out_of_memory_is_tried_again(monkeypatch):
+    def exhausted(data):
+        raise MemoryError
+
+    monkeypatch.setattr("lsa_search.sources.formats.mail.mime.parse_mail", exhausted)
+    part = Part("a.mbox", "a.mbox", data=b"From a@example.org\nSubject: Kilns\n\nHot\n")
+    assert read_part(part, ReadOptions()) == [
+        Fault("needs too much memory to read", 1, transient=True)
+    ]

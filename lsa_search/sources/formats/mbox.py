@@ -3,7 +3,7 @@
 import re
 
 from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
-from lsa_search.sources.reasons import describe
+from lsa_search.sources.reasons import describe, is_transient
 
 _SEPARATOR = b"\nFrom "
 # Not every program escapes a body's "From ". A separator has a time, an address, a dash or at most
@@ -34,7 +34,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
                 mail = parse_mail(_ESCAPED_FROM.sub(rb"\n\1", data))
                 yield from mail_findings(mail, part, options, line)
         except Exception as error:  # One broken mail must not cost the others.
-            yield Fault(describe(error), line)
+            yield Fault(describe(error), line, transient=is_transient(error))
         line += data.count(b"\n") + 1
 
 
