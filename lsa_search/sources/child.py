@@ -20,7 +20,7 @@ from typing import Any, BinaryIO, TypeVar
 T = TypeVar("T")
 
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_deadline = 0.0
+_deadline = 0.0  # in a child: when the running call must end, or 0 for never
 
 
 class ChildDied(Exception):
@@ -81,26 +81,26 @@ def serve() -> None:
 
 
 def _answer(function: Callable[..., Any], arguments: Any, seconds: float) -> tuple[bool, Any]:
-    _allow(seconds)
+    _set_time_limit(seconds)
     try:
         return False, function(*arguments)
     except Exception as error:
         return True, error
     finally:
-        _allow(0)
+        _set_time_limit(0)
 
 
 @contextmanager
 def clock_stopped() -> Iterator[None]:
-    """In a child, leave out of the call's time a wait that has a limit of its own."""
-    left = _allow(0)
+    """In a child, pause the call's time limit, during a wait that has a limit of its own."""
+    left = _set_time_limit(0)
     try:
         yield
     finally:
-        _allow(left)
+        _set_time_limit(left)
 
 
-def _allow(seconds: float) -> float:
+def _set_time_limit(seconds: float) -> float:
     """End this process in `seconds`, or never if that is 0. Returns the time that was left."""
     global _deadline
     now, left = time.monotonic(), 0.0
@@ -109,7 +109,7 @@ def _allow(seconds: float) -> float:
         left = max(_deadline - now, 0.001)
     if seconds:  # This timer needs no GIL, so it also ends a loop in C code.
         faulthandler.dump_traceback_later(seconds, exit=True)
-    _deadline = seconds and now + seconds
+    _deadline = now + seconds if seconds else 0.0
     return left
 
 

@@ -2,6 +2,7 @@
 
 
 def with_line_feeds(text: str) -> str:
+    """`text` with \\n for every line end."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -13,4 +14,5 @@ def storable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """`text`, storable and with a single space for each run of white space."""
     return " ".join(storable(text).split())

@@ -2,8 +2,9 @@
 
 import re
 
-CREDENTIAL_FILE = "looks like a file of keys or passwords; to index it, name it as a source"
-PRIVATE_KEY_FILE = "is a private key; to index it, name it as a source"
+HOW_TO_INDEX = "; to index it, name it as a source"
+CREDENTIAL_FILE = f"looks like a file of keys or passwords{HOW_TO_INDEX}"
+PRIVATE_KEY_FILE = f"is a private key{HOW_TO_INDEX}"
 PRIVATE_KEY_INSIDE = "holds a private key, which is not indexed"
 
 _NAMES = re.compile(

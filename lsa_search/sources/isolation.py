@@ -48,7 +48,7 @@ class ReaderProcess:
             child.stop()
 
     def disown(self) -> None:
-        """In a forked process: the child and the lock's state are the original's."""
+        """In a forked process, forget the child and the lock, which belong to the parent."""
         if self.child:
             self.child.disown()
         self.child, self._lock = None, threading.Lock()
@@ -57,12 +57,13 @@ class ReaderProcess:
         if self.child is None or self.child.process.poll() is not None:
             self.stop()
             self.child = Child()
-            self.child.call(_confine, limits.PARSER_MEMORY_BYTES)
+            self.child.call(_limit_resources, limits.PARSER_MEMORY_BYTES)
         return self.child
 
 
-def _confine(memory_bytes: int) -> None:
-    sys.modules["numpy"] = None  # type: ignore[assignment]  # Parsers load it only if they can.
+def _limit_resources(memory_bytes: int) -> None:
+    # Some parsers import NumPy if they can, though they do not need it.
+    sys.modules["numpy"] = None  # type: ignore[assignment]
     # Windows has no such limits, macOS refuses some, and a lower one may be in force.
     with suppress(ImportError, ValueError, OSError):
         import resource

@@ -189,10 +189,10 @@ class _Walk:
         elif extension in self._extensions or is_maildir_mail(found.path):
             self._add_file(found.path, name, found.stat())
             return
+        elif _USUAL_EXTENSION.fullmatch(extension):
+            self.unsupported[compression or extension] += 1
         else:
-            self.unsupported[
-                (compression or extension) if _USUAL_EXTENSION.fullmatch(extension) else OTHER_TYPES
-            ] += 1
+            self.unsupported[OTHER_TYPES] += 1
         if found.is_symlink() and not os.path.exists(found.path):  # noqa: PTH110 (never raises)
             self.unreachable.append(found.path)  # It may have led to a folder.
 
@@ -258,7 +258,9 @@ def _with_unique_names(files: list[SourceFile]) -> list[SourceFile]:
         namesakes[file.name].append(file)
     taken = {name for name, group in namesakes.items() if len(group) == 1}
     renamed = [group[0] for group in namesakes.values() if len(group) == 1]
-    for group in (group for group in namesakes.values() if len(group) > 1):
+    for group in namesakes.values():
+        if len(group) == 1:
+            continue
         paths = [Path(file.path).parts for file in group]
         shared = next(
             at for at, names in enumerate(zip(*paths, strict=False)) if len(set(names)) > 1

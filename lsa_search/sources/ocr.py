@@ -20,8 +20,8 @@ MOST_PIXELS = 16_000_000  # A4 at 400 dots an inch. A larger picture is scaled d
 _PAGE_POINTS = 842  # Whatever a picture's size, it is measured as if it were as high as A4.
 # Tesseract's confidence is a percentage. It finds "words" of low confidence in photographs, and
 # on a page that is upside down.
-_LEAST_CONFIDENCE = 50
-_UPRIGHT, _ANY_WAY_UP = "3", "1"  # its page segmentation modes
+_MIN_CONFIDENCE = 50
+_UPRIGHT, _DETECT_ORIENTATION = "3", "1"  # its page segmentation modes
 _LINE = re.compile(r"bbox \d+ \d+ \d+ (\d+);(?:.*baseline \S+ (-?\d+))?.*x_size ([\d.]+)")
 _CONFIDENCE = re.compile(r"x_wconf (\d+)")
 
@@ -65,10 +65,10 @@ def find_tesseract() -> str:
 
 
 def recognise(picture: Picture) -> ScannedLines:
-    """The lines of text in a picture. It is tried again turned if most of them are doubtful."""
+    """The lines of text in a picture. If most are doubtful, Tesseract tries other orientations."""
     lines = _parse(_run(picture, _UPRIGHT), picture)
     if lines.doubtful > len(lines.texts):
-        turned = _parse(_run(picture, _ANY_WAY_UP), picture)
+        turned = _parse(_run(picture, _DETECT_ORIENTATION), picture)
         return max(lines, turned, key=lambda reading: sum(map(len, reading.texts)))
     return lines
 
@@ -105,7 +105,7 @@ def _parse(hocr: bytes, picture: Picture) -> ScannedLines:
             if not text:
                 continue
             scores = [int(_CONFIDENCE.findall(word.attrib["title"])[0]) for word in element]
-            if fmean(scores) < _LEAST_CONFIDENCE:
+            if fmean(scores) < _MIN_CONFIDENCE:
                 lines.doubtful += 1
                 continue
             bottom, shift, size = map(float, measures.groups("0"))

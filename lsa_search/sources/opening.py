@@ -22,7 +22,9 @@ class Content:
         self.size = size
         self.compressed = bool(compression)
         self.file = file
-        self._stream: Any = compression and import_module(COMPRESSIONS[compression]).open(file)
+        self._stream: Any = file
+        if compression:
+            self._stream = import_module(COMPRESSIONS[compression]).open(file)
         self._limit = max(limits.EXPANSION_ALLOWANCE, limits.EXPANSION_RATIO * self.size)
 
     def read(self, count: int) -> bytes:
@@ -47,6 +49,7 @@ class Content:
 
 @contextmanager
 def open_content(path: str | os.PathLike[str]) -> Iterator[Content]:
+    """Open a regular file. Its extension tells its compression."""
     descriptor = os.open(path, _OPEN_FLAGS)
     try:
         status = os.fstat(descriptor)

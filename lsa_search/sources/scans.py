@@ -1,4 +1,4 @@
-"""Shares out the OCR of scanned pages, so that one long scan keeps every core busy too.
+"""Runs OCR on scanned pages in parallel, so that even one long scan uses every core.
 
 The reader of a format that can hold scans has `scanned_pages(part)` and `picture(part, page)`.
 A build first has every such page recognised, and then hands the results to the readers as
@@ -27,14 +27,14 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 
 def recognise_files(
-    files: Sequence[SourceFile], share_out: Mapper, progress: Callable[[str, float, float], None]
+    files: Sequence[SourceFile], parallel_map: Mapper, progress: Callable[[str, float, float], None]
 ) -> dict[str, Scans]:
-    """The scanned pages of each file that has some, by its path. `share_out` works like `map`."""
+    """The text of the scanned pages of each file that has some, by the file's path."""
     find_tesseract()
     parts = [Part(file.path, file.name) for file in files if format_of(file.name).name in _FORMATS]
 
     def run(step: str, function: Callable[[Any], Any], items: list[Any]) -> Iterator[Any]:
-        with closing(share_out(function, items)) as results:  # type: ignore[type-var]
+        with closing(parallel_map(function, items)) as results:  # type: ignore[type-var]
             for done, item in enumerate(items):
                 progress(step, done, len(items))
                 yield item, next(results)

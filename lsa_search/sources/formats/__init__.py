@@ -18,7 +18,7 @@ class Format(NamedTuple):
     reader: str
     extensions: str
     aliases: str = ""  # what else `type:` takes for it, besides its name
-    cost: int = 1  # the work that one byte on disk takes, beside a byte of plain text
+    cost: int = 1  # the work that one byte on disk takes, relative to a byte of plain text
     divisible: bool = False
     isolated: bool = False
     needs_ocr: bool = False
@@ -33,7 +33,7 @@ REGISTRY = (
     Format("image", "image", ".png .jpg .jpeg .tif .tiff", isolated=True, needs_ocr=True),
     Format("docx", "docx", ".docx .docm", "word", cost=16, isolated=True),
     Format("pptx", "pptx", ".pptx .pptm .ppsx", "powerpoint slides", cost=4, isolated=True),
-    Format("sheet", "sheets", ".xlsx .xlsm .xls .ods", "excel spreadsheet", 16, isolated=True),
+    Format("sheet", "sheets", ".xlsx .xlsm .xls .ods", "excel spreadsheet", cost=16, isolated=True),
     Format("odt", "opendocument", ".odt", cost=16, isolated=True),
     Format("odp", "opendocument", ".odp", "slides", cost=4, isolated=True),
     Format("epub", "epub", ".epub", "ebook", cost=4, isolated=True),

@@ -78,7 +78,7 @@ class _WordFile:
                 yield from self.paragraphs(child)
 
     def paragraph(self, element: Element) -> _Paragraphs:
-        """A paragraph, then its text boxes and the readings that are printed above its words."""
+        """A paragraph, then its text boxes and its ruby text (phonetic guides)."""
         style = Style()
         if (settings := element.find("pPr")) is not None:
             style = _with_level(self.style(attribute(settings.find("pStyle"), "val")), settings)
@@ -150,13 +150,13 @@ class _Runs:
                 if not (hidden if settings is None else self.file.is_hidden(settings, hidden)):
                     self.walk(child)
                 elif (mark := child.find("fldChar")) is not None:
-                    self.pass_field_mark(mark)
+                    self.track_field(mark)
             elif tag in _REMOVED or tag.endswith("Pr"):
                 continue
             elif tag in _CHARACTERS:
                 self.pieces.append(_CHARACTERS[tag])
             elif tag == "fldChar":
-                self.pass_field_mark(child)
+                self.track_field(child)
             elif tag == "txbxContent":
                 self.floating += self.file.paragraphs(child)
             elif tag in ("rt", "p"):
@@ -166,10 +166,11 @@ class _Runs:
             elif tag == "AlternateContent":
                 self.walk(ooxml.shown_alternative(child))
             else:
-                self.pieces.append(" " if tag in _MATHS_OPERANDS else "")
+                if tag in _MATHS_OPERANDS:
+                    self.pieces.append(" ")
                 self.walk(child)
 
-    def pass_field_mark(self, mark: Element) -> None:
+    def track_field(self, mark: Element) -> None:
         kind = attribute(mark, "fldCharType")
         if kind == "begin":
             self.fields.append(True)

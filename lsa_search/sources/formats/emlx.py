@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from lsa_search.sources.formats.mail.documents import mail_findings
-from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
+from lsa_search.sources.formats.mail.mime import normalise_mail, parse_mail
 from lsa_search.sources.opening import open_content
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 from lsa_search.sources.reasons import Unreadable
@@ -16,7 +16,7 @@ _END_OF_PROPERTIES = (b"</plist>", b"<plist/>")
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
-    data = as_saved_by_mailer(part.read_bytes())
+    data = normalise_mail(part.read_bytes())
     # The length is wrong once a copy has changed the line ends, so the properties mark the end.
     start = length.end() if (length := _LENGTH.match(data)) else 0
     has_properties = data.rstrip().endswith(_END_OF_PROPERTIES)

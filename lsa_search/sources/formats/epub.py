@@ -20,7 +20,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
     book = package.xml(main)
     items = {item.get("id"): item for item in book.iterfind("manifest/item")}
     spine = (items.get(entry.get("idref")) for entry in book.iterfind("spine/itemref"))
-    chapters = [_member(main, item) for item in spine if "ml" in attribute(item, "media-type")]
+    chapters = [_member(main, item) for item in spine if _is_markup(item)]
     _refuse_encrypted(package, chapters)
     # A member's first entry in the contents names it.
     names = dict(reversed(list(_contents(package, main, book))))
@@ -40,6 +40,11 @@ def read(part: Part, options: ReadOptions) -> Findings:
         texts(book, "title"), texts(book, "creator"), texts(book, "date") + modified
     )
     yield from outline.document(part.name, stored)
+
+
+def _is_markup(item: Element | None) -> bool:
+    """Whether its media type is one of HTML or XML. A spine may list pictures too."""
+    return "ml" in attribute(item, "media-type")
 
 
 def _member(main: str, item: Element | None) -> str:

@@ -68,7 +68,7 @@ _LONGEST_LABELS = 300  # characters that navigation may have beside its links
 
 
 def landmark_of(node: Node, tag: str) -> Landmark | None:
-    """What an element of one of the CONTAINERS claims to be."""
+    """What an element of one of the CONTAINERS landmarks to be."""
     attributes = node.attributes
     role = attributes.get("role") or ""
     if role in _BY_ROLE:
@@ -88,14 +88,16 @@ def _named(names: str) -> Landmark | None:
     )
 
 
-class _Fate(Enum):
+class _Action(Enum):
     KEEP = auto()
     SET_ASIDE = auto()
     UNLINK = auto()  # Remove its links, and set the rest aside.
     REMOVE = auto()
 
 
-def sort_out(body: Node, landmarks: list[tuple[Node, Landmark]]) -> tuple[list[Node], list[Node]]:
+def find_boilerplate(
+    body: Node, landmarks: list[tuple[Node, Landmark]]
+) -> tuple[list[Node], list[Node]]:
     """The elements to remove and those to set aside, from a page's `landmarks` in its order."""
     mains = [node for node, kind in landmarks if kind is Landmark.MAIN and has_text(node)]
     main_ids = {main.mem_id for main in mains}
@@ -103,20 +105,20 @@ def sort_out(body: Node, landmarks: list[tuple[Node, Landmark]]) -> tuple[list[N
     page_size = _size(body) if landmarks and not mains else math.inf
     removed: list[Node] = []
     aside: list[Node] = []
-    fates: dict[int, _Fate] = {}
+    actions: dict[int, _Action] = {}
     for node, kind in landmarks:
         if kind is Landmark.MAIN or node.mem_id in holding_main:
             continue
         ancestors = _ancestors(node)
-        if any(fates.get(ancestor.mem_id) is _Fate.REMOVE for ancestor in ancestors):
+        if any(actions.get(ancestor.mem_id) is _Action.REMOVE for ancestor in ancestors):
             continue
         in_content = any(above.tag in _CONTENT or above.mem_id in main_ids for above in ancestors)
-        fate = fates[node.mem_id] = _fate(node, kind, in_content, page_size)
-        if fate is _Fate.REMOVE:
+        action = actions[node.mem_id] = _choose_action(node, kind, in_content, page_size)
+        if action is _Action.REMOVE:
             removed.append(node)
-        elif fate is not _Fate.KEEP:
+        elif action is not _Action.KEEP:
             aside.append(node)
-            removed += node.css(_LINKS) if fate is _Fate.UNLINK else []
+            removed += node.css(_LINKS) if action is _Action.UNLINK else []
     if mains:
         settled = holding_main | {node.mem_id for node in [*aside, *removed]}
         outside = _outside(mains[0], settled)
@@ -125,28 +127,28 @@ def sort_out(body: Node, landmarks: list[tuple[Node, Landmark]]) -> tuple[list[N
     return removed, aside
 
 
-def _fate(node: Node, kind: Landmark, in_content: bool, page_size: float) -> _Fate:
+def _choose_action(node: Node, kind: Landmark, in_content: bool, page_size: float) -> _Action:
     """`page_size` is infinite for a page that says where its main content is."""
     if kind is Landmark.LISTING:
-        return _Fate.SET_ASIDE
+        return _Action.SET_ASIDE
     if kind in (Landmark.HEADER, Landmark.MARGIN) and in_content:
-        return _Fate.KEEP
+        return _Action.KEEP
     if kind is Landmark.HEADER and node.css_first(_HEADINGS):
-        return _Fate.KEEP
+        return _Action.KEEP
     if kind is Landmark.NAVIGATION and page_size == math.inf and not in_content:
-        return _Fate.REMOVE
+        return _Action.REMOVE
     size = _size(node)
     unlinked = size - sum(map(_size, node.css(_LINKS)))
     mostly_links = 2 * unlinked < size
     if kind is Landmark.LINK_LIST or (kind is Landmark.MENU and (in_content or not mostly_links)):
-        return _Fate.SET_ASIDE if mostly_links else _Fate.KEEP
+        return _Action.SET_ASIDE if mostly_links else _Action.KEEP
     if kind is Landmark.NAVIGATION and unlinked <= _LONGEST_LABELS and size < page_size:
-        return _Fate.REMOVE
+        return _Action.REMOVE
     if 2 * size > page_size:
-        return _Fate.SET_ASIDE if mostly_links else _Fate.KEEP
+        return _Action.SET_ASIDE if mostly_links else _Action.KEEP
     if kind is Landmark.MARGIN and page_size < math.inf:
-        return _Fate.SET_ASIDE  # It may be a box that belongs to the text.
-    return _Fate.UNLINK if mostly_links else _Fate.SET_ASIDE
+        return _Action.SET_ASIDE  # It may be a box that belongs to the text.
+    return _Action.UNLINK if mostly_links else _Action.SET_ASIDE
 
 
 def has_text(node: Node) -> bool:

@@ -11,7 +11,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
-from lsa_search.sources.formats.html_landmarks import CONTAINERS, has_text, landmark_of, sort_out
+from lsa_search.sources.formats.html_landmarks import (
+    CONTAINERS,
+    find_boilerplate,
+    has_text,
+    landmark_of,
+)
 from lsa_search.sources.formats.outline import LONGEST_HEADING, Outline
 
 _PARAGRAPH, _LINE = "\ufdd0", "\ufdd1"
@@ -31,11 +36,11 @@ _BREAKS = {
 }
 # What follows one of these brings its own break, so one mark will do.
 _ENDED_BY_NEXT = frozenset(["br", "hr", "img", "input", "td", "th", "tr"])
-_UNSEEN_TAGS = frozenset(
+_INVISIBLE_TAGS = frozenset(
     {"script", "style", "template", "noembed", "noframes", "iframe", "title"}
     | {"datalist", "rp", "desc", "metadata", "annotation"}
 )
-_NOTED_TAGS = _UNSEEN_TAGS.union(_BREAKS)
+_NOTED_TAGS = _INVISIBLE_TAGS.union(_BREAKS)
 _MAYBE_HIDDEN = "[hidden], [style], .headerlink, noscript"
 _NO_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
 _PERMALINK_SIGNS = frozenset(["¶", "#", "§", "🔗", "⚓", "\uf0c1"])
@@ -48,7 +53,7 @@ _TERM_NAME = re.compile(r".+?(?= ?\(| = |: |$)")
 _VOID_TAGS = frozenset(
     [b"area", b"base", b"br", b"col", b"embed", b"hr", b"img", b"input", b"link", b"meta", b"wbr"]
 )
-_TAG_NAME = re.compile(rb"""(?<!["'])<([a-zA-Z][\w:-]*)""")  # In quotes, it is in a script.
+_TAG_NAME = re.compile(rb"""(?<!["'])<([a-zA-Z][\w:-]*)""")  # After a quote, it is a string.
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
 
 
@@ -78,21 +83,21 @@ def _closed(markup: bytes) -> bytes:
 
 
 def whole_text(body: Node) -> tuple[str, str]:
-    """The first main heading and all the paragraphs of a page's `body`, which is used up."""
-    elements = _seen_elements(body)
+    """The first main heading and all the paragraphs of a page's `body`, which this modifies."""
+    elements = _visible_elements(body)
     _mark_breaks(elements)
     headings = (_paragraphs(node.text()) for node, tag in elements if tag == "h1")
     return " ".join(next(headings, "").split()), _paragraphs(body.text())
 
 
 def add_content(body: Node, outline: Outline, *, anchors: bool = True) -> str:
-    """Add a page's `body` to `outline`, and give its first main heading. `body` is used up.
+    """Add a page's `body` to `outline`, and give its first main heading. This modifies `body`.
 
     Without `anchors`, the sections have none, as for a page that no link can reach.
     """
-    elements = _seen_elements(body)
-    claims = ((node, landmark_of(node, tag)) for node, tag in elements if tag in CONTAINERS)
-    removed, aside = sort_out(body, [(node, kind) for node, kind in claims if kind])
+    elements = _visible_elements(body)
+    landmarks = ((node, landmark_of(node, tag)) for node, tag in elements if tag in CONTAINERS)
+    removed, aside = find_boilerplate(body, [(node, kind) for node, kind in landmarks if kind])
     headings = _mark_headings(elements)
     if not anchors:
         headings = [heading._replace(anchor="") for heading in headings]
@@ -105,7 +110,7 @@ def add_content(body: Node, outline: Outline, *, anchors: bool = True) -> str:
     return _read_marks(body.text(), headings, outline)
 
 
-def _seen_elements(body: Node) -> _Elements:
+def _visible_elements(body: Node) -> _Elements:
     """Take out what is not shown, and give the elements that break the text, in their order."""
     for node in body.css(_MAYBE_HIDDEN):
         attributes = node.attributes
@@ -119,7 +124,7 @@ def _seen_elements(body: Node) -> _Elements:
             node.decompose(recursive=False)
     elements = [(node, tag) for node in body.traverse() if (tag := node.tag) in _NOTED_TAGS]
     for node, tag in elements:
-        if tag in _UNSEEN_TAGS:
+        if tag in _INVISIBLE_TAGS:
             node.decompose(recursive=False)
     return [(node, tag) for node, tag in elements if tag in _BREAKS]
 
@@ -196,13 +201,16 @@ def _read_marks(marked: str, headings: list[_Heading], outline: Outline) -> str:
     aside_depth = 0
     pieces = _STRUCTURE.split(marked)
     for mark, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        aside_depth += (mark == _ASIDE) - (mark == _ASIDE_END)
+        if mark == _ASIDE:
+            aside_depth += 1
+        elif mark == _ASIDE_END:
+            aside_depth -= 1
         if aside_depth:
             outline.set_aside(_paragraphs(piece))
             continue
         if mark == _TERMS_END:
             outline.start_section(section[0], section[1].anchor, level=_TERM_LEVEL)
-        elif len(mark) > 1:
+        elif mark.startswith(_HEADING):
             heading = headings[int(mark[1:-1])]
             inside, _, after = piece.partition(_HEADING_END)
             # A heading that is never closed holds the paragraphs after it too.

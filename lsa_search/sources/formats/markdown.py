@@ -61,7 +61,7 @@ def read(part: Part, options: ReadOptions) -> Findings:
 
 
 def text_and_sections(markdown: str) -> tuple[str, list[Section]]:
-    """What a reader sees of `markdown`, with each word on its own line, and its headings."""
+    """What a reader sees of `markdown`, and its headings. Each word keeps its line number."""
     source = markdown.encode()  # The parser's offsets count bytes.
     pieces: list[str] = []
     headings: list[tuple[int, int, str]] = []  # the first piece, the last, and any anchor
@@ -153,5 +153,5 @@ def _without_html(markup: str) -> str:
 def _visible_part(markup: re.Match[str]) -> str:
     if markup["unclosed"] or markup["unended"]:
         return markup[0]
-    parts_words = markup["tag"] and markup["tag"].lower() not in _TAGS_WITHIN_WORDS
-    return (" " if parts_words else "") + "\n" * markup[0].count("\n")
+    separates_words = markup["tag"] and markup["tag"].lower() not in _TAGS_WITHIN_WORDS
+    return (" " if separates_words else "") + "\n" * markup[0].count("\n")

@@ -25,10 +25,10 @@ def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
 def read(part: Part, options: ReadOptions) -> Findings:
     # The coordinator imports this module too, and parses no mail.
     from lsa_search.sources.formats.mail.documents import mail_findings
-    from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
+    from lsa_search.sources.formats.mail.mime import normalise_mail, parse_mail
 
     line = part.line
-    for data in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):
+    for data in _MAIL_START.split(normalise_mail(part.read_bytes())):
         try:
             if data.strip() and not _is_deleted(data):
                 mail = parse_mail(_ESCAPED_FROM.sub(rb"\n\1", data))

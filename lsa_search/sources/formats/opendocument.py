@@ -92,7 +92,7 @@ class _Reader:
                 yield from self.paragraphs(child)
 
     def paragraph(self, element: Element) -> _Paragraphs:
-        """A paragraph, then its text boxes and the readings that are printed above its words."""
+        """A paragraph, then its text boxes and its ruby text (phonetic guides)."""
         style = self.style(attribute(element, "style-name"))
         if style.hidden or attribute(element.find("hidden-paragraph"), "is-hidden") == "true":
             return

@@ -82,7 +82,7 @@ class Outline:
             self.add(paragraph)
 
     def set_aside(self, text: str) -> None:
-        """Keep minor text for the end, where it cannot part a heading from what follows it."""
+        """Keep minor text for the end, where it cannot split a heading from what follows it."""
         if any(map(str.isalnum, text)):
             self._aside.append(text)
 

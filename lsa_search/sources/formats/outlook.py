@@ -14,7 +14,7 @@ from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats.mail.bodies import compressed_rtf_text, html_text
 from lsa_search.sources.formats.mail.documents import mail_findings
 from lsa_search.sources.formats.mail.headers import Envelope, envelope, thread_of
-from lsa_search.sources.formats.mail.mime import Attachment, Mail, as_saved_by_mailer, parse_mail
+from lsa_search.sources.formats.mail.mime import Attachment, Mail, normalise_mail, parse_mail
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 from lsa_search.sources.reasons import Unreadable
 
@@ -31,7 +31,8 @@ _UNICODE, _EIGHT_BIT, _BINARY = 0x001F, 0x001E, 0x0102
 
 _EMBEDDED_MAIL = "__substg1.0_3701000d"
 _FIXED_PROPERTIES = "__properties_version1.0"
-# The bytes before them in that stream.
+_FIXED_PROPERTY = struct.Struct("<2xH4xQ")  # its id and its value
+# The bytes before the first property in that stream.
 _TOP_HEADER, _EMBEDDED_HEADER, _ITEM_HEADER = 32, 24, 8
 _HEADERS_BANNER = "Microsoft Mail Internet Headers Version 2.0"
 _CHARSETS = {
@@ -60,10 +61,14 @@ class _Properties:
         self._file = file
         self._path: list[str] = [*parent._path, storage.name] if parent else []
         self._entries = {entry.name.lower(): entry for entry in storage.kids}
-        is_mail = storage.name.lower() == _EMBEDDED_MAIL
-        header = _TOP_HEADER if not parent else _EMBEDDED_HEADER if is_mail else _ITEM_HEADER
+        if not parent:
+            header = _TOP_HEADER
+        elif storage.name.lower() == _EMBEDDED_MAIL:
+            header = _EMBEDDED_HEADER
+        else:
+            header = _ITEM_HEADER
         table = self._stream(_FIXED_PROPERTIES)[header:]
-        rows = struct.iter_unpack("<2xH4xQ", table[: len(table) // 16 * 16])
+        rows = _FIXED_PROPERTY.iter_unpack(table[: len(table) - len(table) % _FIXED_PROPERTY.size])
         self.numbers: dict[int, int] = dict(rows)
         own_charset = self.charset(_CODE_PAGE) or self.charset(_HTML_CODE_PAGE)
         self._charset: str | None = own_charset or (parent._charset if parent else None)
@@ -102,7 +107,7 @@ class _Properties:
 def read(part: Part, options: ReadOptions) -> Findings:
     data = part.read_bytes()
     if not data.startswith(olefile.MAGIC):  # Other programs give ordinary mail this extension.
-        yield from mail_findings(parse_mail(as_saved_by_mailer(data)), part, options)
+        yield from mail_findings(parse_mail(normalise_mail(data)), part, options)
         return
     with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as file:
         if not file.exists(_FIXED_PROPERTIES):
@@ -114,7 +119,7 @@ def _mail(message: _Properties) -> Mail:
     about, kind = _envelope(message), message.line(_CLASS).lower()
     attached = message.items("__attach_")
     if kind.endswith(".smime.multipartsigned") and attached:  # The signed mail is kept as it came.
-        signed = parse_mail(as_saved_by_mailer(attached[0].binary(_CONTENT)))
+        signed = parse_mail(normalise_mail(attached[0].binary(_CONTENT)))
         return Mail(about, signed.texts, signed.attachments)
     if kind.endswith(".smime") or any(".rpmsg" in item.line(*_FILE_NAMES) for item in attached):
         raise Unreadable("is encrypted")

@@ -31,22 +31,25 @@ def find_header(rows: Iterable[Row], options: ReadOptions) -> Header:
         raise Unreadable("has no header row")
     widths = Counter(_width(cells) for _, cells in sample)
     usual_width = max(widths, key=lambda width: (widths[width], width))
+    # The header is the candidate with the most usual names, such as "id" and "text". A full row is
+    # one of the usual width: a title above the table is not.
     best, most_known, rows_above = None, -1, 0
-    full_rows = previous = 0
+    full_rows = previous_line = 0
     for row, cells in sample:
         known = sum(
             is_usual_name(cell, options) for cell in set(cells) if len(cell) < _LONGEST_NAME
         )
         width = _width(cells)
         full = width >= usual_width and (count_filled(cells) > 1 or usual_width == 1)
-        after_gap, previous = row.first > previous + 1, row.last
+        after_gap = row.first > previous_line + 1
+        previous_line = row.last
         if not full_rows:
             fits = (full or known > 1) and _may_be_names(cells, known)
         else:
             # A row of data can say "comment" and "title" too, so this one has to be a clear case.
             clear = 2 * known > count_filled(cells) > 1 and not any(map(_is_long, cells))
-            open_question = after_gap or (most_known <= 0 and full_rows <= 3)
-            fits = clear and open_question and _may_be_names(cells, 0)
+            may_start_table = after_gap or (most_known <= 0 and full_rows <= 3)
+            fits = clear and may_start_table and _may_be_names(cells, 0)
         if fits and known > most_known:
             best, most_known, rows_above = Header(tuple(cells), row.last), known, full_rows
         full_rows += full
@@ -93,6 +96,7 @@ def _width(cells: list[str]) -> int:
 
 
 def _may_be_names(cells: list[str], known: int) -> bool:
+    """Whether `cells`, of which `known` are usual names, could name columns."""
     numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells if len(cell) < _LONGEST_NAME)
     if numbers:
         return known > 1 or (known == 1 and numbers > 1 and is_usual_name(cells[0], ReadOptions()))
@@ -101,6 +105,7 @@ def _may_be_names(cells: list[str], known: int) -> bool:
 
 
 def _is_long(cell: str) -> bool:
+    """Whether `cell` is a sentence, or has too many words for a name."""
     words = cell.split(maxsplit=_WORDS_IN_A_NAME)
     return len(words) > _WORDS_IN_A_NAME or (
         cell.rstrip().endswith(".") and len(words) > 2 and holds_prose(cell)

@@ -120,7 +120,7 @@ class _Parser:
             elif text:
                 self.add_text(text)
             else:
-                self.obey(
+                self.apply_control(
                     (word or symbol).decode("latin-1"), None if number is None else int(number)
                 )
         self.end_paragraph()
@@ -140,7 +140,7 @@ class _Parser:
         self.group = self.outer.pop()
         self.to_skip, self.starred = 0, False
 
-    def obey(self, word: str, number: int | None) -> None:
+    def apply_control(self, word: str, number: int | None) -> None:
         """Act on a control word or symbol."""
         if word == "*":
             self.starred = True
@@ -164,9 +164,9 @@ class _Parser:
         elif word in _CODE_PAGES:
             self.code_page = _CODE_PAGES[word]
         elif number is not None:
-            self.set(word, number)
+            self.set_number(word, number)
 
-    def set(self, word: str, number: int) -> None:
+    def set_number(self, word: str, number: int) -> None:
         if word in _GROUP_SETTINGS:
             self.change(**{_GROUP_SETTINGS[word]: number})
         elif word == "fcharset" and number in _CHARSET_PAGES:

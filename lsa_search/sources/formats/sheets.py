@@ -70,6 +70,8 @@ def read(part: Part, options: ReadOptions) -> Findings:
 
 
 def _checked_package(data: bytes) -> Package:
+    """The package, if it is neither too large nor encrypted."""
+    # What Calamine will read is counted apart from what is read here.
     Package(data, _KIND, SHEET_MARKUP_BYTES).reserve_all((".xml", ".rels"))
     package = Package(data, _KIND, SHEET_MARKUP_BYTES)
     opendocument.refuse_encrypted(package)

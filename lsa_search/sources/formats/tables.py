@@ -73,9 +73,11 @@ def _rows(
     """
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
 
-    def by_itself(line: int) -> Row:
+    def unquoted_row(line: int) -> Row:
         return Row(first + line, first + line, _unquoted_cells(lines[line], delimiter))
 
+    # After a quoting error, a new reader starts on the next line. `furthest` is how far any failed
+    # reader has come.
     start = furthest = 0
     while start < len(lines):
         offset = start
@@ -86,7 +88,7 @@ def _rows(
                 stop = offset + reader.line_num
                 joined = stop > start + 1 or len(cells) < width
                 if joined and delimiter == "\t" and _are_unquoted_rows(lines, start, stop, width):
-                    yield from map(by_itself, range(start, stop))
+                    yield from map(unquoted_row, range(start, stop))
                 else:
                     yield Row(first + start, first + stop - 1, cells)
                 start = stop
@@ -99,10 +101,10 @@ def _rows(
                 and _are_unquoted_rows(lines, start, reached, width)
             ):
                 return
-            yield by_itself(start)
+            yield unquoted_row(start)
             # The lines that a stray quote swallowed are read again, but no line a third time.
             if start < furthest:
-                yield from map(by_itself, range(start + 1, min(furthest, reached)))
+                yield from map(unquoted_row, range(start + 1, min(furthest, reached)))
                 start = max(start, min(furthest, reached) - 1)
             start, furthest = start + 1, max(furthest, reached)
 
@@ -123,11 +125,15 @@ def _are_unquoted_rows(lines: list[str], start: int, stop: int, width: int) -> b
 
 
 def _unquoted_cells(line: str, delimiter: str) -> list[str] | None:
-    """Programs that write tab-separated text or one column often give quotes no meaning."""
+    """The cells of `line` with quotes as plain characters, or None if they cannot be that.
+
+    Programs that write tab-separated text or one column often give quotes no meaning.
+    """
     return line.rstrip("\r\n").split(delimiter) if delimiter in ("\t", _NO_DELIMITER) else None
 
 
 def _whole_rows(header: Header, data: bytes) -> int:
+    """The length of the whole rows at the start of `data`."""
     # Latin-1 keeps one character for each byte, and quotes and delimiters are ASCII.
     data = data[: whole_lines(data)]
     if b'"' not in data:

@@ -18,13 +18,14 @@ from lsa_search.sources.layout.titles import choose_title, is_title
 MARK = "\ufdd0"
 
 _BYLINE_LINES = 8
+_LONGEST_LETTER_HEADING = 7  # within an index: "A", "Symbols"
 _FEW_WORDS = 60  # Searching a page for so many takes as long as listing its words.
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _WORD = re.compile(r"[^\W\d_]{3,}|\w*\d\w{4,}")
 
 
 def assemble(name: str, pages: Sequence[Page], stored_title: str = "") -> Document:
-    """The running text of `pages`, with its title and its sections. The pages are used up."""
+    """The running text of `pages`, with its title and its sections. This modifies `pages`."""
     body_size = median_high([page.body_size for page in pages if page.texts] or [0])
     printed_title = _take_title(pages, body_size)
     running = running_lines([page.edges for page in pages], body_size)
@@ -39,18 +40,21 @@ def assemble(name: str, pages: Sequence[Page], stored_title: str = "") -> Docume
 
 def _take_title(pages: Sequence[Page], body_size: float) -> str:
     """The title on the first page that has text. It becomes one paragraph, and is no heading."""
-    page = next((page for page in pages if page.display), None)
-    if not page or not page.display or not is_title(page.display, body_size):
+    page = next((page for page in pages if page.title_candidate), None)
+    if not page or not page.title_candidate or not is_title(page.title_candidate, body_size):
         return ""
-    lines = page.display.lines
+    lines = page.title_candidate.lines
     _join_lines(page.texts, lines, "{}\n")
     page.edges = [[edge for edge in side if edge.line not in lines] for side in page.edges]
-    page.headings = [heading for heading in page.headings if _follows_byline(heading, page, lines)]
-    return page.display.text
+    page.headings = [heading for heading in page.headings if _is_below_byline(heading, page, lines)]
+    return page.title_candidate.text
 
 
-def _follows_byline(heading: Heading, page: Page, title: range) -> bool:
-    """The authors' names below a title are in large type too, but no full line follows them."""
+def _is_below_byline(heading: Heading, page: Page, title: range) -> bool:
+    """Whether `heading` is a real one, below the title and the authors' names.
+
+    Those names are in large type too, but no full line follows them.
+    """
     if heading.lines.start < title.stop:
         return False
     if heading.lines.start > title.stop + _BYLINE_LINES:
@@ -87,7 +91,10 @@ def _headings(
 
 
 def _drop_running_lines(pages: Sequence[Page], running: list[set[int]]) -> None:
-    """A line with a word that is nowhere else is kept once, as an aside, so that it is found."""
+    """Remove the running headers and footers from `pages`.
+
+    One that has a word that is nowhere else is kept once, as an aside, so that it can be found.
+    """
     dropped: dict[str, Page] = {}
     for page, lines in zip(pages, running, strict=True):
         for line in sorted(lines):
@@ -110,7 +117,10 @@ def _drop_running_lines(pages: Sequence[Page], running: list[set[int]]) -> None:
 
 
 def _page_text(page: Page, headings: list[Heading]) -> str:
-    """A page has only lines. One that ends a sentence short of the margin ends a paragraph."""
+    """A page's text, with MARK around its headings.
+
+    A line that ends a sentence short of the margin is taken to end a paragraph.
+    """
     short = SHORT_LINE * full_length(page.texts)
     texts = [f"{t}\n" if len(t) < short and ends_sentence(t) else t for t in page.texts] + [""]
     for heading in reversed(headings):
@@ -147,12 +157,17 @@ def _with_asides(text: str, asides: str) -> str:
 def _sections(marked: str, headings: list[Heading]) -> tuple[str, tuple[Section, ...]]:
     """The text without its marks, and the sections that they stood for."""
     pieces = marked.split(MARK)
+    # The pieces alternate between text and printed headings. The first text has no heading.
     parts = zip([Heading(range(0)), *headings], ["", *pieces[1::2]], pieces[::2], strict=True)
     sections: dict[int, Section] = {}
     start, minor_level = 0, None
     for heading, printed, text in parts:
         words, stop = printed or heading.label, start + len(printed) + len(text)
-        if minor_level is not None and heading.level > minor_level and len(words) < 8:
+        if (
+            minor_level is not None
+            and heading.level > minor_level
+            and len(words) <= _LONGEST_LETTER_HEADING
+        ):
             minor = len(text)  # The letters of an index are entries below it in the outline.
         else:
             minor = minor_length(words, text)

@@ -44,9 +44,9 @@ def find_bookmark(lines: Lines, bookmark: Bookmark) -> Heading | None:
     """The lines that print a bookmark's title: the first at or below the place it points to."""
     texts, wanted = lines.texts, _spellings(bookmark.title)
     opening = _NOT_ALPHANUMERIC.sub(" ", _without_number(bookmark.title)).strip()[:4]
-    clue = opening.partition(" ")[0].lower()
-    likely = (line for line, text in enumerate(texts) if clue in text[:30].lower())
-    matches = [found for line in likely if (found := _printing(texts, line, wanted))]
+    prefix = opening.partition(" ")[0].lower()
+    likely = (line for line, text in enumerate(texts) if prefix in text[:30].lower())
+    matches = [found for line in likely if (found := _lines_with_title(texts, line, wanted))]
     if not matches:
         return None
 
@@ -70,7 +70,7 @@ def place_bookmark(lines: Lines, bookmark: Bookmark) -> Heading:
     return Heading(range(line, line), bookmark.title, bookmark.level)
 
 
-def _printing(texts: list[str], start: int, titles: set[str]) -> range | None:
+def _lines_with_title(texts: list[str], start: int, titles: set[str]) -> range | None:
     """The lines from `start` that begin with one of the titles, if they do."""
     for printed, wanted in product(_spellings(texts[start]), titles):
         stop = start + 1
@@ -97,7 +97,7 @@ def _letters(text: str) -> str:
 
 
 def _with_chapter_line(lines: Lines, heading: range) -> range:
-    """Take in "Chapter 3" where it has a line of its own."""
+    """Extend a heading to a line such as "Chapter 3" above it."""
     above = heading.start - 1
     if above < 0 or not _CHAPTER_LINE.fullmatch(lines.texts[above]):
         return heading
@@ -138,13 +138,18 @@ def _heading_at(lines: Lines, start: int, body_size: float) -> Heading | None:
         if (stop := stop + 1) - start == _MOST_LINES:
             return None
     numbered = bool(_NUMBERED.match(texts[start]) or _CHAPTER_LINE.fullmatch(texts[start]))
-    if numbered or start < 2 or MINOR_HEADING.fullmatch(texts[start]) or _heads(lines, stop, size):
+    if (
+        numbered
+        or start < 2
+        or MINOR_HEADING.fullmatch(texts[start])
+        or _is_text_below_heading(lines, stop, size)
+    ):
         return Heading(range(start, stop), size=size, bold=bold, numbered=numbered)
     return None
 
 
-def _heads(lines: Lines, line: int, size: float) -> bool:
-    """Whether a line is text that a heading could stand over, as a figure's labels are not."""
+def _is_text_below_heading(lines: Lines, line: int, size: float) -> bool:
+    """Whether `line` is prose or a subheading close below the line before. A label is not."""
     text = lines.texts[line]
     if not _SUBHEADING.match(text) and len(text) < max(40, 0.6 * full_length(lines.texts)):
         return False
@@ -162,7 +167,7 @@ def _continues(lines: Lines, line: int, size: float, bold: bool) -> bool:
 
 
 def stands_out(heading: Heading, body_size: float, *, outlined: bool) -> bool:
-    """Whether a line is set as a heading. Beside an outline's, only a large one counts."""
+    """Whether a line is large or bold enough. If the PDF has an outline, bold is not enough."""
     if heading.size >= LARGER * body_size:
         return True
     return heading.bold and heading.size >= SMALLER * body_size and not outlined

@@ -15,6 +15,7 @@ _WORD_START = re.compile(r"[\w-]*")
 _PUNCTUATION = (string.punctuation.replace("-", "") + string.whitespace).encode()
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _FEW_LOOK_UPS = 20
+_LONGEST_WORD = 40
 # A word may be broken after or before these although the word list lacks it.
 _PREFIXES = {"anti", "con", "dis", "inter", "micro", "mis", "multi", "out", "over", "para", "pre"}
 _PREFIXES |= {"pro", "sub", "super", "trans", "under", "auto", "hyper", "meta", "per", "mini"}
@@ -49,14 +50,15 @@ def mend_breaks(text: str) -> str:
         return text
     words, mended = _Words(text, len(pieces)), pieces[:1]
     for before, after in pairwise(pieces):
-        left = _WORD_START.findall(before[:-40:-1])[0][::-1]
-        right = _WORD_START.findall(after[:40])[0]
+        # The last word of `before` is the first of its reversed end.
+        left = _WORD_START.findall(before[:-_LONGEST_WORD:-1])[0][::-1]
+        right = _WORD_START.findall(after[:_LONGEST_WORD])[0]
         mended += ["-" if _is_compound(left, right, words) else "", after]
     return "".join(mended)
 
 
 def _is_compound(left: str, right: str, words: _Words) -> bool:
-    """The document's own spelling decides, and failing that the English word list."""
+    """Whether the hyphen stays. The document's own spelling decides, or else the word list."""
     changes_case = right[:1].isupper() and not left.isupper()
     changes_case |= left.isupper() and len(left) > 1 and right.islower()
     left, right = left.lower(), right.lower()

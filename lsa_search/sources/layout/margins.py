@@ -31,7 +31,7 @@ class EdgeLine(NamedTuple):
     text: str
     baseline: float
     size: float
-    apart: bool  # White space parts it, or its block, from the body.
+    apart: bool  # White space separates it, or its block, from the body.
 
 
 def edge_lines(lines: Lines, body_size: float) -> list[list[EdgeLine]]:
@@ -48,7 +48,7 @@ def edge_lines(lines: Lines, body_size: float) -> list[list[EdgeLine]]:
 def _outermost(lines: Lines, inwards: list[tuple[float, int]], gap: float) -> list[EdgeLine]:
     """The lines outside the innermost gap, or if there is none, the first line."""
     heights = [baseline for baseline, _ in inwards[: _DEPTH + 1]]
-    apart = int(len(heights) == 1)
+    apart = 1 if len(heights) == 1 else 0  # how many lines are outside the gap
     for count, (outer, inner) in enumerate(pairwise(heights), 1):
         if abs(outer - inner) > gap:
             apart = count
@@ -96,26 +96,26 @@ def _running_at_edge(edges: list[list[EdgeLine]], body_size: float) -> Iterator[
 
 
 def _recurring(edges: list[list[EdgeLine]], body_size: float) -> set[tuple[int, EdgeLine]]:
-    """The lines that have their like on other pages, each with its page."""
-    signs = {
-        (page, line): _signs(line, page, outermost=line is edge[0])
+    """The lines that match one on another page, each with its page."""
+    keys = {
+        (page, line): _match_keys(line, page, outermost=line is edge[0])
         for page, edge in enumerate(edges)
         for line in edge
     }
     pages_with = defaultdict(set)
-    for (page, _), own in signs.items():
-        for sign in own:
-            pages_with[sign].add(page)
+    for (page, _), own in keys.items():
+        for key in own:
+            pages_with[key].add(page)
 
     def recurs(page: int, line: EdgeLine) -> bool:
-        own, only_number = signs[page, line], not without_page_number(line.text)
-        if only_number and line.apart and 0 in own:
+        own, only_number = keys[page, line], not without_page_number(line.text)
+        if only_number and line.apart and 0 in own:  # It is the page's own number.
             return True
         if only_number or _looks_marginal(line, body_size):
-            return any(page + step in pages_with[sign] for sign in own for step in _NEIGHBOURS)
+            return any(page + step in pages_with[key] for key in own for step in _NEIGHBOURS)
         return len(pages_with[line.text.lower()]) > max(2, len(edges) / 2)
 
-    return {place for place in signs if recurs(*place)}
+    return {place for place in keys if recurs(*place)}
 
 
 def _looks_marginal(line: EdgeLine, body_size: float) -> bool:
@@ -126,19 +126,20 @@ def _band(line: EdgeLine) -> int:
     return round(line.baseline / _BAND_POINTS)
 
 
-def _signs(line: EdgeLine, page: int, *, outermost: bool) -> set[Hashable]:
-    """What a line shares with its like: its text, or how far its number is from its page's."""
+def _match_keys(line: EdgeLine, page: int, *, outermost: bool) -> set[Hashable]:
+    """What matching lines share: their text, or their number's offset from their page's."""
     text = line.text.lower()
     if only := _ONLY_NUMBER.fullmatch(text):
         return {_value(only[1]) - page - 1}
-    signs: set[Hashable] = {text}
+    keys: set[Hashable] = {text}
     if line.apart and (outermost or "page" in text) and not _OTHER_NUMBER.search(text):
         for first, last in _NUMBER_IN_LINE.findall(text):
-            signs.add(_value(first or last) - page - 1)
-    return signs
+            keys.add(_value(first or last) - page - 1)
+    return keys
 
 
 def _value(number: str) -> int:
+    """The value of an Arabic or a Roman numeral."""
     if number.isdigit():
         return int(number)
     digits = [_ROMAN[letter] for letter in number]
@@ -147,6 +148,7 @@ def _value(number: str) -> int:
 
 
 def without_page_number(text: str) -> str:
+    """`text`, or "" if it is only a page number."""
     return "" if _ONLY_NUMBER.fullmatch(text.lower()) else text
 
 

@@ -24,18 +24,18 @@ _CITATION_SPAN, _ENTRY_SPAN = 800, 300
 def minor_length(heading: str, text: str) -> int:
     """How much of a section's text, from its start, is a list that points elsewhere.
 
-    The text must bear the heading out: a manual may have chapters on indexes and on references.
+    The heading alone is not enough: a manual may have chapters on indexes and on references.
     """
     named = MINOR_HEADING.fullmatch(heading)
     if not named:
-        return _run(_LED_ENTRY, text, _ENTRY_SPAN, fewest=5) if not heading else 0
+        return _end_of_entries(_LED_ENTRY, text, _ENTRY_SPAN, fewest=5) if not heading else 0
     if named["bibliography"]:
-        return _run(_CITATION, text, _CITATION_SPAN, fewest=3)
-    return _run(_ENTRY, text, _ENTRY_SPAN, fewest=3)
+        return _end_of_entries(_CITATION, text, _CITATION_SPAN, fewest=3)
+    return _end_of_entries(_ENTRY, text, _ENTRY_SPAN, fewest=3)
 
 
-def _run(entry: re.Pattern[str], text: str, span: int, fewest: int) -> int:
-    """Where the entries end that follow each other closely. A short list must fill its section."""
+def _end_of_entries(entry: re.Pattern[str], text: str, span: int, fewest: int) -> int:
+    """The end of the first run of close entries. Under `fewest` count only if they fill `text`."""
     end = count = 0
     for found in entry.finditer(text):
         if found.start() - end > (span if count < 10 else 4 * span):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from lsa_search.sources.layout.headings import Heading, printed_headings
 from lsa_search.sources.layout.lines import Lines, body_size
 from lsa_search.sources.layout.margins import EdgeLine, edge_lines, footnotes
-from lsa_search.sources.layout.titles import Display, display_type
+from lsa_search.sources.layout.titles import TitleCandidate, find_title_candidate
 
 
 @dataclass(slots=True)
@@ -14,9 +14,9 @@ class Page:
     body_size: float = 0
     edges: list[list[EdgeLine]] = field(default_factory=list)  # what may be a header, or a footer
     footnotes: range = range(0)
-    headings: list[Heading] = field(default_factory=list)  # what looks like one
-    bookmarks: list[Heading] = field(default_factory=list)  # what the outline calls one
-    display: Display | None = None  # what may be the title
+    headings: list[Heading] = field(default_factory=list)  # lines that look like headings
+    bookmarks: list[Heading] = field(default_factory=list)  # the headings that the outline names
+    title_candidate: TitleCandidate | None = None
     asides: list[str] = field(default_factory=list)  # notes that are no part of the running text
 
 
@@ -32,5 +32,5 @@ def page_of(lines: Lines, *, opening: bool, outlined: bool = False) -> Page:
         edges,
         footnotes(lines, size, edges),
         printed_headings(lines, size, only_minor=outlined),
-        display=display_type(lines) if opening else None,
+        title_candidate=find_title_candidate(lines) if opening else None,
     )

@@ -30,7 +30,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _FOOTNOTE_MARKS = " *∗⋆†‡§"
 
 
-class Display(NamedTuple):
+class TitleCandidate(NamedTuple):
     """The lines of a page that are set most like a title."""
 
     lines: range
@@ -39,16 +39,20 @@ class Display(NamedTuple):
     stands_out: bool  # by its weight or its capitals, at the top of the page
 
 
-def display_type(lines: Lines) -> Display | None:
+def find_title_candidate(lines: Lines) -> TitleCandidate | None:
     """The first block of lines in the largest type that could be a title."""
     sizes = [lines.size(line) for line in range(min(len(lines.texts), _LINES_SEARCHED))]
     blocks, start = [], 0
     while start < len(sizes):
         block = _block(lines, sizes, start)
-        text = " ".join(lines.texts[line] for line in block if _is_like(sizes[line], sizes[start]))
+        text = " ".join(
+            lines.texts[line] for line in block if _is_similar_size(sizes[line], sizes[start])
+        )
         if _WORD.search(text) and len(text) <= _LONGEST and not _NO_TITLE.fullmatch(text):
-            first = start < 2 and (text.isupper() or lines.is_bold(start))
-            blocks.append(Display(block, text.strip(_FOOTNOTE_MARKS), sizes[start], first))
+            stands_out = start < 2 and (text.isupper() or lines.is_bold(start))
+            blocks.append(
+                TitleCandidate(block, text.strip(_FOOTNOTE_MARKS), sizes[start], stands_out)
+            )
         start = block.stop
     largest = max((block.size for block in blocks), default=0)
     return next((block for block in blocks if block.size >= SMALLER * largest), None)
@@ -62,7 +66,7 @@ def _block(lines: Lines, sizes: list[float], start: int) -> range:
             continue
         drop = lines.baseline(last) - lines.baseline(line)
         if not (
-            _is_like(sizes[line], sizes[start])
+            _is_similar_size(sizes[line], sizes[start])
             and -1 < drop < 2.1 * sizes[start]
             and lines.is_bold(line) == lines.is_bold(start)
         ):
@@ -71,18 +75,18 @@ def _block(lines: Lines, sizes: list[float], start: int) -> range:
     return range(start, last + 1)
 
 
-def _is_like(size: float, other: float) -> bool:
+def _is_similar_size(size: float, other: float) -> bool:
     return max(size, other) < LARGER * min(size, other)
 
 
-def is_title(display: Display, body_size: float) -> bool:
-    if len(display.lines) > _MOST_LINES:
+def is_title(candidate: TitleCandidate, body_size: float) -> bool:
+    if len(candidate.lines) > _MOST_LINES:
         return False
-    return display.size >= LARGER * body_size or display.stands_out
+    return candidate.size >= LARGER * body_size or candidate.stands_out
 
 
 def choose_title(stored: str, printed: str, name: str, text: str) -> str:
-    """A stored title may only repeat the file's `name`, or be left over from a template."""
+    """The `stored` title, unless it repeats the file's `name` or is left from a template."""
     if _PLACEHOLDER.fullmatch(stored):
         return printed
     if printed and stored == PurePosixPath(name).stem:

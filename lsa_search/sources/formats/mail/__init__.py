@@ -1,9 +1,9 @@
 """An e-mail. `mime` takes it apart, and `documents` makes documents of it and its attachments."""
 
 from lsa_search.sources.formats.mail.documents import mail_findings
-from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
+from lsa_search.sources.formats.mail.mime import normalise_mail, parse_mail
 from lsa_search.sources.parts import Findings, Part, ReadOptions
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
-    yield from mail_findings(parse_mail(as_saved_by_mailer(part.read_bytes())), part, options)
+    yield from mail_findings(parse_mail(normalise_mail(part.read_bytes())), part, options)

@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from lsa_search.schema import Document
+from lsa_search.sources.credentials import HOW_TO_INDEX
 from lsa_search.sources.decoding import decode
 from lsa_search.sources.formats import FORMATS, PLAIN_TEXT, formats_called, split_extensions
 from lsa_search.sources.formats.mail.mime import Attachment
@@ -114,7 +115,7 @@ def _as_one(documents: list[Document], part: Part) -> list[Document]:
 
 
 def _of_whole_file(fault: Fault) -> Fault:
-    reason = fault.reason.removesuffix("; to index it, name it as a source")  # which it cannot be
+    reason = fault.reason.removesuffix(HOW_TO_INDEX)  # An attachment cannot be named as a source.
     if fault.number:
         reason = f"has a {fault.unit} that {reason}"
     return fault._replace(reason=reason, number=0)

@@ -20,7 +20,7 @@ _OPEN, _CLOSE = "\U0001fffe", "\U0001ffff"
 _BOUND = re.compile(f"([{_OPEN}{_CLOSE}])")
 _DEEPEST_QUOTE = 4
 
-# The RTF around wrapped HTML does not always part the words that these tags part.
+# The RTF around wrapped HTML does not always separate words where these tags do.
 _WRAPPED_BLOCK_TAG = re.compile(rb"\{\\\*\\htmltag\d+ ?</?(?:br|p|div|td|li|h\d)\b", re.I)
 
 _EVENT_FIELD = re.compile(r'^(?:SUMMARY|LOCATION|DESCRIPTION)(?:[^:"\n]|"[^"\n]*")*+:(.*)', re.M)
@@ -28,7 +28,7 @@ _NOT_THE_EVENT = re.compile(r"^BEGIN:VALARM\n(?:.*\n){0,20}?END:VALARM", re.M)
 
 
 def html_text(markup: str, about: Envelope) -> str:
-    """The text of `markup`. If the mail `about` is a reply, any blockquote is taken for a mail."""
+    """The text of `markup`. In a reply, any blockquote is taken for quoted mail."""
     if not _MAY_QUOTE.search(markup):
         return title_and_text(markup)[1]
     page = LexborHTMLParser(markup)

@@ -43,7 +43,7 @@ def _document(mail: Mail, identifier: str, line: int, format_name: str) -> Docum
     if not body.strip() and "BEGIN PGP MESSAGE" in written:
         raise Unreadable("is encrypted")
     own, other = own_and_other_words(body, about)
-    # These are to be found, but are not what the mail says.
+    # These can be searched for, but form a minor section.
     asides = [
         about.subject if about.repeats_subject else "",
         other,

@@ -17,7 +17,7 @@ from lsa_search.sources.formats.mail.tnef import tnef_attachments
 from lsa_search.sources.reasons import Unreadable
 
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
-_IDLE_HEADERS = re.compile(
+_UNUSED_HEADERS = re.compile(
     rb"(?:\n(?:Received|Delivered-To|(?:X-(?!Apple)|List-|ARC-|DKIM-)[\w-]*+):"
     rb".*+(?:\n[ \t].*+)*+)++"
 )
@@ -60,7 +60,7 @@ class Mail:
     attachments: list[Attachment] = field(default_factory=list)
 
 
-def as_saved_by_mailer(data: bytes) -> bytes:
+def normalise_mail(data: bytes) -> bytes:
     """Mail without an editor's byte order mark, UTF-16 or padding, and with \\n for line ends."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data).encode()
@@ -70,12 +70,12 @@ def as_saved_by_mailer(data: bytes) -> bytes:
 
 def parse_mail(data: bytes, detached: DetachedParts | None = None) -> Mail:
     """The mail in `data`, whose lines end in \\n. `detached` finds the parts that it lacks."""
-    # The parser is slow for each line, so it sees no idle header, and no body without parts.
+    # The parser is slow for each line, so it sees no unused header, and no body without parts.
     # It runs without the default policy, which would parse every header that it touches.
     all_headers, blank_line, body = data.lstrip().partition(b"\n\n")
-    headers = _IDLE_HEADERS.sub(b"", all_headers) + blank_line
+    headers = _UNUSED_HEADERS.sub(b"", all_headers) + blank_line
     message = email.message_from_bytes(headers)
-    if not message.keys() and not _IDLE_HEADERS.search(all_headers):
+    if not message.keys() and not _UNUSED_HEADERS.search(all_headers):
         raise Unreadable("is not an e-mail: it has no headers")
     if message.get_content_maintype() == "text" and not message.get_payload():
         message.set_payload(body)
@@ -111,25 +111,25 @@ def _walk(part: Message, number: str, mail: Mail, detached: DetachedParts | None
     if kind.startswith("message/"):
         return []  # A delivery report, which a part before it puts in words.
     versions: list[list[str]] = []
-    besides: list[str] = []
+    other_texts: list[str] = []
     for position, child in enumerate(children, 1):
         texts = _walk(child, f"{number}.{position}".lstrip("."), mail, detached)
         if kind != "multipart/alternative" or child.get_content_type() == _INVITATION:
-            besides += texts
+            other_texts += texts
         elif texts:
             versions.append(texts)
     # Mail programs show the last version. The first is often a mere notice.
     shown = versions[-1] if versions else []
     if kind == "multipart/alternative" and shown:
-        besides = _not_repeated(besides, shown)
-    return shown + besides
+        other_texts = _not_repeated(other_texts, shown)
+    return shown + other_texts
 
 
 def _not_repeated(invitations: list[str], body: list[str]) -> list[str]:
-    """An invitation's description is most often the mail's body once more."""
-    said = one_line(" ".join(body))
+    """The paragraphs of `invitations` that `body` lacks. A description often repeats the body."""
+    body_text = one_line(" ".join(body))
     paragraphs = (paragraph for text in invitations for paragraph in text.split("\n\n"))
-    return [paragraph for paragraph in paragraphs if one_line(paragraph) not in said]
+    return [paragraph for paragraph in paragraphs if one_line(paragraph) not in body_text]
 
 
 def _leaf(part: Message, number: str, mail: Mail, detached: DetachedParts | None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Parts a mail's own words from the mail that it quotes."""
+"""Separates a mail's own words from the mail that it quotes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -82,31 +82,31 @@ def _joined(texts: Iterable[str]) -> str:
 
 
 def _stretches(text: str, about: Envelope) -> Iterator[Stretch]:
-    """In `text`, a line feed stands before each line."""
+    """`text` in stretches that are the sender's own or not. A line feed precedes each line."""
     is_reply, is_forward = about.is_reply, about.is_forward
     if is_forward and not _EARLIER_MAIL.search(text):
         text, is_reply = _OUTER_MARK.sub("\n", text), True
-    start, has_spoken = 0, False
+    start, has_own_text = 0, False
     while earlier := _EARLIER_MAIL.search(text, start):
-        above = list(_around_quotes(text[start : earlier.start()], is_reply, about.sender))
+        above = list(_split_at_quotes(text[start : earlier.start()], is_reply, about.sender))
         yield from above
         yield Stretch(earlier[0], own=False)
-        has_spoken = has_spoken or any(own and words.strip() for words, own in above)
+        has_own_text = has_own_text or any(own and words.strip() for words, own in above)
         start = earlier.end()
         is_marked = text[start : start + 20].lstrip().startswith(">")
         if earlier["forwarded"] or is_forward:
-            # What is forwarded is what the mail has to say, but what that quotes is not.
+            # A forwarded mail counts as the sender's own text, but its own quotes do not.
             if is_marked and not is_reply:
                 text, start = _OUTER_MARK.sub("\n", text[start:]), 0
-            has_spoken = False
-        elif has_spoken and not is_marked and (is_reply or "--" in earlier[0]):
+            has_own_text = False
+        elif has_own_text and not is_marked and (is_reply or "--" in earlier[0]):
             yield Stretch(_MARKS.sub("\n", text[start:]), own=False)
             return
         is_reply, is_forward = True, False
-    yield from _around_quotes(text[start:], is_reply, about.sender)
+    yield from _split_at_quotes(text[start:], is_reply, about.sender)
 
 
-def _around_quotes(text: str, is_reply: bool, sender: str) -> Iterator[Stretch]:
+def _split_at_quotes(text: str, is_reply: bool, sender: str) -> Iterator[Stretch]:
     start = last_end = 0
     for quote in _QUOTE.finditer(text):
         above = text[last_end : quote.start()].rstrip()
@@ -116,15 +116,15 @@ def _around_quotes(text: str, is_reply: bool, sender: str) -> Iterator[Stretch]:
         is_quote = (is_attributed or not is_code) if is_reply else (is_attributed and not is_code)
         if not is_quote:
             continue
-        yield from _signed(text[start : above_start + attribution], sender)
+        yield from _split_at_signature(text[start : above_start + attribution], sender)
         yield Stretch(above[attribution:] + _MARKS.sub("\n", quote[0]), own=False)
         start, is_reply = quote.end(), True
     unmarked = is_reply and not start and "wrote:" in text and _UNMARKED_QUOTE.search(text)
     if unmarked and text[: unmarked.start()].strip():
-        yield from _signed(text[: unmarked.start()], sender)
+        yield from _split_at_signature(text[: unmarked.start()], sender)
         yield Stretch(text[unmarked.start() :], own=False)
     else:
-        yield from _signed(text[start:], sender)
+        yield from _split_at_signature(text[start:], sender)
 
 
 def _attribution_start(above: str) -> int:
@@ -143,7 +143,7 @@ def _attribution_start(above: str) -> int:
     return len(before) if is_dated and "@" in line else len(above)
 
 
-def _signed(text: str, sender: str) -> Iterator[Stretch]:
+def _split_at_signature(text: str, sender: str) -> Iterator[Stretch]:
     text = text.rstrip()
     start = signature_start(text, sender)
     yield Stretch(text[:start], own=True)

@@ -92,7 +92,10 @@ class TextLayer:
         return abs(scale * pdfium.FPDFText_GetFontSize(self._handle, character))
 
     def _with_last_break_undone(self, text: str) -> str:
-        """PDFium joins a line that ends in a hyphen to whatever is next, even a page number."""
+        """`text` with _LAST_BREAK for each hyphen near its end that comes before another block.
+
+        PDFium joins a line that ends in a hyphen to whatever is next, even a page number.
+        """
         text = text.replace("\x02", BREAK)
         offset = len(text)
         while (offset := text.rfind(BREAK, max(len(text) - _FOOT_CHARACTERS, 1), offset)) > 0:
