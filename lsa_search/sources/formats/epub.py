@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lsa_search.sources.decoding import Unreadable, decode, one_line
+from lsa_search.sources.cleaning import one_line
+from lsa_search.sources.decoding import decode_html
 from lsa_search.sources.formats.html_text import add_content, parse
 from lsa_search.sources.formats.metadata import properties, texts
 from lsa_search.sources.formats.outline import Outline
 from lsa_search.sources.formats.package import DAMAGE, Package, attribute, resolve
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 
 def read(part: Part, options: ReadOptions) -> Findings:
@@ -18,14 +20,14 @@ def read(part: Part, options: ReadOptions) -> Findings:
     book = package.xml(main)
     items = {item.get("id"): item for item in book.iterfind("manifest/item")}
     spine = (items.get(entry.get("idref")) for entry in book.iterfind("spine/itemref"))
-    chapters = [_member(main, item) for item in spine if "ml" in attribute(item, "media-type")]
+    chapters = [_member(main, item) for item in spine if _is_markup(item)]
     _refuse_encrypted(package, chapters)
     # A member's first entry in the contents names it.
     names = dict(reversed(list(_contents(package, main, book))))
     outline = Outline()
     for number, member in enumerate(dict.fromkeys(chapters), 1):
         try:
-            page = parse(decode(package.read(member), html=True))
+            page = parse(decode_html(package.read(member)))
         except DAMAGE:
             yield Fault("is damaged", number, "chapter")
             continue
@@ -38,6 +40,11 @@ def read(part: Part, options: ReadOptions) -> Findings:
         texts(book, "title"), texts(book, "creator"), texts(book, "date") + modified
     )
     yield from outline.document(part.name, stored)
+
+
+def _is_markup(item: Element | None) -> bool:
+    """Whether its media type is one of HTML or XML. A spine may list pictures too."""
+    return "ml" in attribute(item, "media-type")
 
 
 def _member(main: str, item: Element | None) -> str:
@@ -65,7 +72,7 @@ def _contents(package: Package, main: str, book: Element) -> Iterator[tuple[str,
                     link = attribute(point.find("content"), "src")
                     yield resolve(member, link), one_line(point.findtext("navLabel/text", ""))
             elif "nav" in item.get("properties", "").split():
-                nav = parse(decode(package.read(member), html=True)).css_first("nav")
+                nav = parse(decode_html(package.read(member))).css_first("nav")
                 for entry in nav.css("a[href]") if nav else []:
                     yield resolve(member, entry.attributes["href"] or ""), one_line(entry.text())
         except DAMAGE:  # The chapters can be read without it.

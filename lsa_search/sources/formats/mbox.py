@@ -2,8 +2,8 @@
 
 import re
 
-from lsa_search.sources.decoding import describe
 from lsa_search.sources.parts import Divider, Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import describe, is_transient
 
 _SEPARATOR = b"\nFrom "
 # Not every program escapes a body's "From ". A separator has a time, an address, a dash or at most
@@ -25,16 +25,16 @@ def find_divider(head: bytes, name: str, options: ReadOptions) -> Divider:
 def read(part: Part, options: ReadOptions) -> Findings:
     # The coordinator imports this module too, and parses no mail.
     from lsa_search.sources.formats.mail.documents import mail_findings
-    from lsa_search.sources.formats.mail.mime import as_saved_by_mailer, parse_mail
+    from lsa_search.sources.formats.mail.mime import normalise_mail, parse_mail
 
     line = part.line
-    for data in _MAIL_START.split(as_saved_by_mailer(part.read_bytes())):
+    for data in _MAIL_START.split(normalise_mail(part.read_bytes())):
         try:
             if data.strip() and not _is_deleted(data):
                 mail = parse_mail(_ESCAPED_FROM.sub(rb"\n\1", data))
                 yield from mail_findings(mail, part, options, line)
         except Exception as error:  # One broken mail must not cost the others.
-            yield Fault(describe(error), line)
+            yield Fault(describe(error), line, transient=is_transient(error))
         line += data.count(b"\n") + 1
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 from xml.etree.ElementTree import Element
 
-from lsa_search.sources.decoding import Unreadable
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import office_properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.formats.package import PROTECTED, Package, attribute, parse_xml
 from lsa_search.sources.formats.slides import Slide, slides_document
 from lsa_search.sources.parts import Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = frozenset(["tracked-changes", "note-citation", "hidden-paragraph", "script", "forms"])
@@ -92,7 +92,7 @@ class _Reader:
                 yield from self.paragraphs(child)
 
     def paragraph(self, element: Element) -> _Paragraphs:
-        """A paragraph, then its text boxes and the readings that are printed above its words."""
+        """A paragraph, then its text boxes and its ruby text (phonetic guides)."""
         style = self.style(attribute(element, "style-name"))
         if style.hidden or attribute(element.find("hidden-paragraph"), "is-hidden") == "true":
             return

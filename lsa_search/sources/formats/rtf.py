@@ -6,11 +6,12 @@ from collections import defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
-from lsa_search.sources.decoding import Unreadable, storable
+from lsa_search.sources.cleaning import storable
 from lsa_search.sources.formats.manuscript import Manuscript, Style
 from lsa_search.sources.formats.metadata import properties
 from lsa_search.sources.formats.outline import tidy
 from lsa_search.sources.parts import Fault, Findings, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
@@ -100,7 +101,7 @@ class _Parser:
         self.font_pages: dict[int | None, int] = {}
         self.styles: dict[int, Style] = defaultdict(Style)
         self.dates: dict[str, dict[str, int]] = defaultdict(lambda: {"yr": 0, "mo": 0, "dy": 0})
-        self.to_skip = 0
+        self.to_skip = 0  # what remains of the last Unicode character's fallback
         self.starred = False  # After \*, a group that is not understood is ignored.
 
     def parse(self, data: bytes, position: int) -> bool:
@@ -119,7 +120,7 @@ class _Parser:
             elif text:
                 self.add_text(text)
             else:
-                self.obey(
+                self.apply_control(
                     (word or symbol).decode("latin-1"), None if number is None else int(number)
                 )
         self.end_paragraph()
@@ -139,7 +140,7 @@ class _Parser:
         self.group = self.outer.pop()
         self.to_skip, self.starred = 0, False
 
-    def obey(self, word: str, number: int | None) -> None:
+    def apply_control(self, word: str, number: int | None) -> None:
         """Act on a control word or symbol."""
         if word == "*":
             self.starred = True
@@ -148,8 +149,9 @@ class _Parser:
             self.starred = False
         elif word in _PARAGRAPH_ENDS:
             self.end_paragraph()
+            self.to_skip = 0
         elif word in _CHARACTERS:
-            self.add(_CHARACTERS[word])
+            self.add_character(_CHARACTERS[word])
         elif word == "u" and number is not None:
             self.add(chr(number % 0x10000))
             self.to_skip = self.group.fallback_length
@@ -162,9 +164,9 @@ class _Parser:
         elif word in _CODE_PAGES:
             self.code_page = _CODE_PAGES[word]
         elif number is not None:
-            self.set(word, number)
+            self.set_number(word, number)
 
-    def set(self, word: str, number: int) -> None:
+    def set_number(self, word: str, number: int) -> None:
         if word in _GROUP_SETTINGS:
             self.change(**{_GROUP_SETTINGS[word]: number})
         elif word == "fcharset" and number in _CHARSET_PAGES:
@@ -188,6 +190,12 @@ class _Parser:
         if group.destination == "stylesheet" and text.strip():
             self.styles[group.style] = Style().named(text.strip("; "))
         self.add(text)
+
+    def add_character(self, character: str) -> None:
+        """Add what a control word such as \\bullet stands for, unless it is a fallback."""
+        if not self.to_skip or character.isspace():
+            self.add(character)
+        self.to_skip = max(0, self.to_skip - 1)
 
     def add(self, text: str) -> None:
         group = self.group

@@ -12,14 +12,16 @@ from datetime import datetime, time
 import python_calamine as calamine
 
 from lsa_search.sources import limits
-from lsa_search.sources.decoding import Unreadable, one_line, storable
-from lsa_search.sources.formats import ooxml, opendocument
+from lsa_search.sources.cleaning import one_line, storable
+from lsa_search.sources.decoding import decode
+from lsa_search.sources.formats import ooxml, opendocument, split_extensions
 from lsa_search.sources.formats.fields import choose_fields, is_secret_name, is_text_name, listed
 from lsa_search.sources.formats.metadata import properties, texts
 from lsa_search.sources.formats.outline import Outline, Properties
 from lsa_search.sources.formats.package import COMPOUND_FILE, PROTECTED, ZIP_FILE, Package
 from lsa_search.sources.formats.rows import Row, find_header, read_rows
 from lsa_search.sources.parts import Fault, Findings, Header, Part, ReadOptions
+from lsa_search.sources.reasons import Unreadable
 
 SHEET_MARKUP_BYTES = 512 * limits.MB  # The parser streams it, so it may be more than for a text.
 
@@ -35,9 +37,9 @@ _DEFAULT_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|foglio|blad|planilha|ли
 
 def read(part: Part, options: ReadOptions) -> Findings:
     data = part.read_bytes()
-    if part.name.lower().endswith(".xls") and not data.startswith((ZIP_FILE, COMPOUND_FILE)):
+    if split_extensions(part.name)[0] == ".xls" and not data.startswith((ZIP_FILE, COMPOUND_FILE)):
         # Many programs export a web page or tab-separated text under this name, and Excel opens it.
-        export = part._replace(data=data, format="html" if b"</" in data else "table")
+        export = part._replace(data=data, format="html" if "</" in decode(data) else "table")
         yield from export.reader.read(export, options)
         return
     package = None if data.startswith(COMPOUND_FILE) else _checked_package(data)
@@ -68,6 +70,8 @@ def read(part: Part, options: ReadOptions) -> Findings:
 
 
 def _checked_package(data: bytes) -> Package:
+    """The package, if it is neither too large nor encrypted."""
+    # What Calamine will read is counted apart from what is read here.
     Package(data, _KIND, SHEET_MARKUP_BYTES).reserve_all((".xml", ".rels"))
     package = Package(data, _KIND, SHEET_MARKUP_BYTES)
     opendocument.refuse_encrypted(package)
