@@ -86,7 +86,7 @@ def collocations(
         columns = seen[firsts][common], together[common], anywhere[common]
         results += _strongest(side, *columns, total, top, reader.corpus)
     if total and not results:
-        notes.append(f"No word stands beside it {min_count} times. Lower the least count.")
+        notes.append(f"No word stands beside it {min_count} times. Lower the option min_count.")
     return Collocations(str(pattern), total, window, results, notes)
 
 

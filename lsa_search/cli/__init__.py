@@ -16,7 +16,7 @@ from lsa_search.cli.advice import explain
 from lsa_search.cli.output import note
 from lsa_search.errors import LsaSearchError, OptionError
 
-# Each command is the function of that name in this module of `cli`, listed under this title.
+# Each command: the module of `cli` that has its function, and its heading in --help.
 COMMANDS = {
     "demo": ("demo", "Search"),
     "build": ("indexing", "Search"),
@@ -38,8 +38,15 @@ COMMANDS = {
     "classify": ("analysing", "Study"),
     "benchmark": ("benchmarking", "Study"),
 }
-_ABOUT_WORDS = ("terms", "senses", "similarity", "concordance", "collocations")
-_TAKE_EXCLUSIONS = ("search", *_ABOUT_WORDS)
+_QUERY_COMMANDS = {
+    "search",
+    "compare",
+    "terms",
+    "senses",
+    "similarity",
+    "concordance",
+    "collocations",
+}
 
 
 def _show_version(asked: bool) -> None:
@@ -71,29 +78,41 @@ def make_app(only: str | None = None) -> typer.Typer:
     for name, (module, title) in COMMANDS.items():
         if only in (None, name):
             command = getattr(import_module(f"{__name__}.{module}"), name)
-            # In a query, -word is no option.
-            settings = {"ignore_unknown_options": name in _TAKE_EXCLUSIONS}
+            # In a query, -word is an exclusion and not an option.
+            settings = {"ignore_unknown_options": name in _QUERY_COMMANDS}
             app.command(rich_help_panel=title, context_settings=settings)(command)
     return app
 
 
-def main() -> None:
-    command = sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None
+def _set_up_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows, redirected output would get the locale's code page.
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    if command in ("search", "compare", *_ABOUT_WORDS) and "--queries" not in sys.argv:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Threads would not repay their start.
-    if command not in ("serve", "benchmark") and "--queries" not in sys.argv:
-        compiling.PATIENCE = math.inf  # Nor would compiling the kernels of a search.
+
+
+def _tune_for(command: str | None, arguments: list[str]) -> None:
+    """One query is answered sooner than BLAS threads start, or than its kernels compile."""
+    many_queries = command in ("serve", "benchmark") or any(
+        argument.partition("=")[0] == "--queries" for argument in arguments
+    )
+    if not many_queries:
+        compiling.PATIENCE = math.inf
+        if command in _QUERY_COMMANDS:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # The work makes many objects, and hardly any cycles.
+
+
+def main() -> None:
+    command = sys.argv[1] if sys.argv[1:] and sys.argv[1] in COMMANDS else None
+    _set_up_streams()
+    _tune_for(command, sys.argv[2:])
     try:
         try:
             make_app(command)(prog_name="lsa-search", windows_expand_args=False)
         finally:
-            gc.freeze()  # Spares the collections that Python runs as it exits.
+            gc.freeze()  # Skips the garbage collection that Python runs as it exits.
             sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

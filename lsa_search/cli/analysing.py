@@ -1,32 +1,20 @@
 """The commands that study an index: topics, importance and classify."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from lsa_search import analysis
 from lsa_search.analysis.information import SAMPLE, Formula
-from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import Method
-from lsa_search.cli.options import IndexOption, JsonFlag, name_of, opened
-from lsa_search.cli.output import (
-    Cell,
-    counted,
-    heading,
-    note,
-    print_json,
-    safe,
-    table,
-)
+from lsa_search.cli.options import IndexOption, JsonFlag, name_of, names_a_file, opened
+from lsa_search.cli.output import Cell, counted, heading, note, print_report, safe, table
 from lsa_search.errors import OptionError
-from lsa_search.index import Index
 from lsa_search.settings import SpaceName
-
-R = TypeVar("R", bound=Report)
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the random choices.")]
 
@@ -50,7 +38,7 @@ def topics(
         report = analysis.topics(
             found, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
         )
-        show(report, found, _print_topics, as_json)
+        print_report(report, name_of(found), _print_topics, as_json)
 
 
 def importance(
@@ -70,7 +58,7 @@ def importance(
     """
     with opened(index) as found:
         report = analysis.importance(found, formula=formula, sample=sample, seed=seed)
-        show(report, found, _print_importance, as_json)
+        print_report(report, name_of(found), _print_importance, as_json)
 
 
 def classify(
@@ -110,10 +98,10 @@ def classify(
     with opened(index) as found:
         if what:
             verdicts = analysis.classify(found, _items(what), method=method or "untagged", top=top)
-            show(verdicts, found, _print_classification, as_json)
+            print_report(verdicts, name_of(found), _print_classification, as_json)
         else:
             report = analysis.evaluate(found, train=train, splits=splits, seed=seed)
-            show(report, found, _print_evaluation, as_json)
+            print_report(report, name_of(found), _print_evaluation, as_json)
 
 
 def _items(arguments: list[str]) -> Iterable[str | Path]:
@@ -122,26 +110,14 @@ def _items(arguments: list[str]) -> Iterable[str | Path]:
         from lsa_search.export.tagged_copy import readable_text
 
         return [readable_text(None)]
-    # Path.exists would raise for a text that is too long for a name.
-    if all(os.path.exists(word) or names_a_file(word) for word in arguments):  # noqa: PTH110
+    if all(map(_names_a_path, arguments)):
         return map(Path, arguments)
     return [" ".join(arguments)]
 
 
-def names_a_file(word: str) -> bool:
-    """Whether an argument is meant as a file or folder, even if there is none."""
-    from lsa_search.sources.formats import FORMATS, split_extensions
-
-    extension = split_extensions(word)[0]
-    return " " not in word and (word.endswith("/") or extension in FORMATS.keys() - {""})
-
-
-def show(report: R, index: Index, render: Callable[[R, str], None], as_json: bool) -> None:
-    """Print a report as JSON, or else `render` it with the index's name."""
-    if as_json:
-        print_json({"index": name_of(index), **report.to_dict()})
-    else:
-        render(report, name_of(index))
+def _names_a_path(argument: str) -> bool:
+    exists = os.path.exists(argument)  # noqa: PTH110 (Path raises if the text is too long a name)
+    return exists or names_a_file(argument) or (argument.endswith("/") and " " not in argument)
 
 
 def _print_topics(report: analysis.Topics, index: str) -> None:

@@ -1,10 +1,19 @@
 """The command that shows what tags are for."""
 
+import shlex
 import shutil
 from itertools import zip_longest
 
 from lsa_search.cli.options import JsonFlag, NewIndexOption
-from lsa_search.cli.output import heading, note, on_terminal, print_json, progress_bar, table
+from lsa_search.cli.output import (
+    heading,
+    note,
+    on_terminal,
+    print_json,
+    progress_bar,
+    table,
+    truncated,
+)
 from lsa_search.demo import LIBRARY
 from lsa_search.index import Index
 from lsa_search.results import Hit
@@ -18,7 +27,7 @@ def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
 
     Example: lsa-search demo
     """
-    # An earlier demo may be of another installation. Any other index of this name is the user's.
+    # Only an earlier demo is replaced, even one from another installation's path.
     folder = folder_of(index or DEMO)
     earlier = is_of(folder, LIBRARY.parts[-3:])
     with progress_bar() as progress:
@@ -33,7 +42,8 @@ def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
     print()
     for query in list(_QUERIES)[1:]:
         print(f"Nearest to {query}:", *(term for term, _ in built.terms(query, top=6)[1:]))
-    where = "" if not index and find_index(None) == folder else f" --index {index or DEMO}"
+    is_default = not index and find_index(None) == folder
+    where = "" if is_default else f" --index {shlex.quote(index or DEMO)}"
     return note(
         f"\nTry:  lsa-search search china_nnp{where}\n      lsa-search terms spring_verb{where}"
         f"\n      lsa-search compare china{where}\n      lsa-search serve --open{where}"
@@ -43,5 +53,4 @@ def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
 
 def _line(hit: Hit) -> str:
     room = max(shutil.get_terminal_size().columns // 3 - 7, 10) if on_terminal() else 80
-    title = hit.title if len(hit.title) <= room else f"{hit.title[: room - 1]}…"
-    return f"{hit.cosine:.2f} {title}"
+    return f"{hit.cosine:.2f} {truncated(hit.title, room)}"

@@ -6,19 +6,24 @@ from itertools import zip_longest
 from pathlib import Path
 from types import SimpleNamespace
 
+from lsa_search.cli.options import name_of
 from lsa_search.cli.output import (
     Cell,
     counted,
     heading,
+    highlighted,
     in_colour,
     on_terminal,
     safe,
     styled,
     table,
+    truncated,
 )
 from lsa_search.cli.viewer import address_of
+from lsa_search.index import Index
 from lsa_search.results import Comparison, Hit, Results
 from lsa_search.search.display.page import Passage
+from lsa_search.search.words.neighbours import Term
 from lsa_search.text.markup import split_at_highlights
 
 _INDENT = " " * 11
@@ -26,15 +31,34 @@ _OTHERS_SHOWN = 3  # of a hit's copies, and of its thread
 _FILE_STATES = {"changed": "its file has changed since it was indexed", "gone": "its file is gone"}
 
 
+def print_heading(index: Index, results: Results, noun: str, method: str, offset: int = 0) -> None:
+    """The line above the results, and the notes on how the query was read."""
+    count = counted(results.total, noun)
+    if len(results) < results.total:
+        span = f"{offset + 1:,} to {offset + len(results):,}" if offset else f"{len(results):,}"
+        count = f"{span if results else 'None'} of {count}"
+    query = truncated(results.query, 61)
+    space = (
+        f"tagged space{_coarse_remark(index)}" if results.space == "tagged" else "untagged space"
+    )
+    heading(f"{count} for {query} in {name_of(index)}: {space}, {method}", results.notes)
+
+
+def _coarse_remark(index: Index) -> str:
+    if index.settings.tags != "coarse":
+        return ""
+    return " (coarse tags: _nn and _nnp are one, as are all verb tags)"
+
+
 def print_hits(hits: Results[Hit], *, first: int = 1, explain: bool = False) -> None:
     """`first` is the number of the first hit. A pipe gets a line for each passage."""
     if not on_terminal():
-        rows = (_piped(hit, passage, explain) for hit in hits for passage in hit.passages)
+        rows = (_piped_row(hit, passage, explain) for hit in hits for passage in hit.passages)
         table((), rows, header=False)
         return
     width = max(min(shutil.get_terminal_size().columns, 110) - len(_INDENT), 20)
     for number, hit in enumerate(hits, first):
-        title = textwrap.shorten(hit.title, width, placeholder="…") or hit.id
+        title = _shortened(hit.title, width) or hit.id
         cosine = styled(f"{hit.cosine:.3f}", fg="cyan")
         print(f"\n{number:>3} {cosine}  {styled(title, bold=True)}")
         for line in _body_lines(hit, width, explain):
@@ -48,10 +72,10 @@ def passage_rows(hits: Results[Hit]) -> list[SimpleNamespace]:
     ]
 
 
-def _piped(hit: Hit, passage: Passage, explain: bool) -> list[Cell]:
+def _piped_row(hit: Hit, passage: Passage, explain: bool) -> list[Cell]:
     remarks = _remarks(hit)
     if hit.thread:
-        remarks.append(f"in its thread: {_some([other.id for other in hit.thread])}")
+        remarks.append(f"in its thread: {_first_few([other.id for other in hit.thread])}")
     if explain and passage is hit.passages[0]:
         remarks.append(_explanation(hit))
     return [
@@ -62,12 +86,13 @@ def _piped(hit: Hit, passage: Passage, explain: bool) -> list[Cell]:
 
 def _body_lines(hit: Hit, width: int, explain: bool) -> list[str]:
     file = Path(hit.path or hit.id).as_posix()
-    of_record = hit.title and not (file.endswith(hit.id) or f"{file}:{hit.line}".endswith(hit.id))
-    facts = _dotted(hit.date, hit.author, f"id {hit.id}" if of_record else "")
+    # Without a title the id stands in its place, and a file's id is the end of its path.
+    id_is_shown = not hit.title or file.endswith(hit.id) or f"{file}:{hit.line}".endswith(hit.id)
+    facts = _joined_by_dots(hit.date, hit.author, "" if id_is_shown else f"id {hit.id}")
     lines = [styled(line, dim=True) for line in textwrap.wrap(facts, width)]
     for passage in hit.passages:
         section = passage.section if passage.section != hit.title else ""
-        shortened = textwrap.shorten(section, width // 2, placeholder="…")
+        shortened = _shortened(section, width // 2)
         lines.append(
             _link(hit, passage) + (styled(f"  § {shortened}", dim=True) if section else "")
         )
@@ -81,7 +106,7 @@ def _body_lines(hit: Hit, width: int, explain: bool) -> list[str]:
 def _thread_lines(others: list[Hit], width: int) -> list[str]:
     lines = []
     for other in others[:_OTHERS_SHOWN]:
-        (passage, *_), facts = other.passages, _dotted(other.date, other.author)
+        passage, facts = other.passages[0], _joined_by_dots(other.date, other.author)
         lines.append(f"↳ {styled(facts, dim=True)}  {_link(other, passage)}")
         lines += (f"  {line}" for line in _snippet_lines(passage, width - 2))
     if (more := len(others) - _OTHERS_SHOWN) > 0:
@@ -89,7 +114,13 @@ def _thread_lines(others: list[Hit], width: int) -> list[str]:
     return lines
 
 
-def _dotted(*facts: str | None) -> str:
+def _shortened(text: str, width: int) -> str:
+    """Cut at the end of a word, unless the first word is too long."""
+    words = textwrap.shorten(text, width, placeholder="…")
+    return truncated(text, width) if words == "…" else words
+
+
+def _joined_by_dots(*facts: str | None) -> str:
     return " · ".join(filter(None, facts))
 
 
@@ -107,6 +138,7 @@ def _place(hit: Hit, passage: Passage) -> str:
 
 
 def _link(hit: Hit, passage: Passage) -> str:
+    """The place as a terminal hyperlink (OSC 8)."""
     place = styled(_place(hit, passage), fg="green")
     if hit.path is None or not in_colour():
         return place
@@ -120,13 +152,11 @@ def _snippet_lines(passage: Passage, width: int) -> list[str]:
         start = text.index(line, start)
         spans = [(max(begin - start, 0), end - start) for begin, end in passage.highlights]
         pieces = split_at_highlights(line, [span for span in spans if span[1] > 0])
-        lines.append("".join(_marked(piece) if mark and piece else piece for piece, mark in pieces))
+        lines.append(
+            "".join(highlighted(piece) if mark and piece else piece for piece, mark in pieces)
+        )
         start += len(line)
     return lines
-
-
-def _marked(text: str) -> str:
-    return styled(text, fg="yellow", bold=True) if in_colour() else f"*{text}*"
 
 
 def _remarks(hit: Hit) -> list[str]:
@@ -134,11 +164,11 @@ def _remarks(hit: Hit) -> list[str]:
     if hit.file_state in _FILE_STATES:
         remarks.append(_FILE_STATES[hit.file_state])
     if hit.copies:
-        remarks.append(f"also: {_some([str(copy['id']) for copy in hit.copies])}")
+        remarks.append(f"also: {_first_few([str(copy['id']) for copy in hit.copies])}")
     return remarks
 
 
-def _some(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     more = len(names) - _OTHERS_SHOWN
     return ", ".join(names[:_OTHERS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
@@ -147,7 +177,11 @@ def _explanation(hit: Hit) -> str:
     return " + ".join(f"{part} {share:.3f}" for part, share in hit.explain().items())
 
 
-def print_comparison(comparison: Comparison) -> None:
+def print_comparison(index: Index, comparison: Comparison) -> None:
+    heading(
+        f"Tagged beside untagged in {name_of(index)}{_coarse_remark(index)}, by latent cosine",
+        dict.fromkeys(remark for side in comparison for remark in side.documents.notes),
+    )
     for kind in ("documents", "terms"):
         sides = [getattr(side, kind) for side in comparison]
         cells = [[(_name(item), item.cosine) for item in results] for results in sides]
@@ -162,5 +196,5 @@ def print_comparison(comparison: Comparison) -> None:
         table([n for side in sides for n in (f"{side.space}: {side.query}", "cosine")], rows)
 
 
-def _name(item: Hit) -> str:
+def _name(item: Hit | Term) -> str:
     return (item.title or item.id)[:60] if isinstance(item, Hit) else item.term

@@ -1,6 +1,5 @@
 """The commands that list and compare terms: terms and similarity."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,9 +7,20 @@ from typing import Annotated
 
 import typer
 
-from lsa_search.cli.options import IndexOption, JsonFlag, TopOption, name_of, opened
-from lsa_search.cli.output import Cell, heading, note, print_json, table
-from lsa_search.cli.searching import CsvFlag, SpaceOption, introduce, joined, print_csv
+from lsa_search.cli.hits import print_heading
+from lsa_search.cli.options import (
+    CsvFlag,
+    IndexOption,
+    JsonFlag,
+    SpaceOption,
+    TopOption,
+    check_one_format,
+    name_of,
+    names_a_file,
+    opened,
+    query_of,
+)
+from lsa_search.cli.output import Cell, heading, print_csv, print_json, table
 from lsa_search.errors import OptionError
 from lsa_search.index import Index
 from lsa_search.search.query.syntax import FILTERS
@@ -27,7 +37,7 @@ def terms(
     ] = None,
     top: TopOption = 20,
     rank: Annotated[
-        WordRanking, typer.Option(help="By the words around each, or as the papers do.")
+        WordRanking, typer.Option(help="Compare terms' contexts, or their rows in the SVD.")
     ] = "context",
     space: SpaceOption = "auto",
     frequent: Annotated[
@@ -45,24 +55,27 @@ def terms(
 
     Example: lsa-search terms spring_verb
     """
-    if not frequent and (word_class or query is None):
-        raise OptionError("Give a word, or --frequent for the commonest terms. --class needs that.")
+    if word_class and not frequent:
+        raise OptionError("--class goes with --frequent. For one use of a word, write: spring_verb")
+    if query is None and not frequent:
+        raise OptionError("Give a word, or --frequent for the commonest terms.")
+    check_one_format(as_json, as_csv)
     with opened(index) as found:
-        text = joined(query or [], found)
+        text = query_of(query or [], found)
         if frequent:
-            return _frequent(found, text, top, word_class, space, as_json, as_csv)
+            return _list_frequent(found, text, top, word_class, space, as_json, as_csv)
         nearest = found.terms(text, top=top, rank=rank, space=space)
         if as_json:
             return print_json({"index": name_of(found), "rank": rank, **nearest.to_dict()})
-        introduce(found, nearest, "term", f"{rank} cosine")
+        print_heading(found, nearest, "term", f"{rank} cosine")
         if as_csv:
-            print_csv(nearest, Term)
+            print_csv(nearest, Term._fields)
         elif nearest:
             table(("cosine", "term"), ((t.cosine, t.term) for t in nearest), header=False)
         return None
 
 
-def _frequent(
+def _list_frequent(
     index: Index,
     filters: str,
     top: int,
@@ -76,12 +89,11 @@ def _frequent(
     report = frequent_terms(index, filters, top=top, word_class=word_class, space=space)
     if as_json:
         return print_json({"index": name_of(index), **report.to_dict()})
-    heading(f"The commonest terms among {report.words:,} words of {name_of(index)}")
-    for remark in report.notes:
-        note(remark)
+    heading(f"The commonest terms among {report.words:,} words of {name_of(index)}", report.notes)
     if as_csv:
-        return print_csv(report.results, Frequency)
-    return table(("count", "term"), (row[::-1] for row in report.results), header=False)
+        return print_csv(report.results, Frequency._fields)
+    rows = ((row.occurrences, row.term) for row in report.results)
+    return table(("count", "term"), rows, header=False)
 
 
 def similarity(
@@ -101,7 +113,7 @@ def similarity(
 
     Example: lsa-search similarity china_nn porcelain
     """
-    joined(items)
+    query_of(items)  # Refuses a mistyped option.
     filters = " ".join(filter(_FILTER.fullmatch, items))
     with opened(index) as found:
         compared = [_item(item, found) for item in items if not _FILTER.fullmatch(item)]
@@ -110,10 +122,9 @@ def similarity(
             return print_json({"index": name_of(found), **report.to_dict()})
         kinds = " and ".join(f"{kind}s" for kind in dict.fromkeys(report.kinds))
         heading(
-            f"{kinds.capitalize()} in {name_of(found)}: {report.space} space, {report.rank} cosine"
+            f"{kinds.capitalize()} in {name_of(found)}: {report.space} space, {report.rank} cosine",
+            report.notes,
         )
-        for remark in report.notes:
-            note(remark)
         if len(compared) == 2:
             return print(f"{report.matrix[0][1]:.4f}")
         rows: Iterable[tuple[Cell, ...]] = (
@@ -123,10 +134,5 @@ def similarity(
 
 
 def _item(argument: str, index: Index) -> str | Path:
-    """An id goes before a file of that name. A misspelt file is not taken for a text."""
-    from lsa_search.sources.formats import FORMATS, split_extensions
-
-    if os.path.isfile(argument):  # noqa: PTH113 (Path raises if the text is too long for a name)
-        return argument if argument in index else Path(argument)
-    named = " " not in argument and split_extensions(argument)[0] in FORMATS.keys() - {""}
-    return Path(argument) if named and argument not in index else argument
+    """A document's id takes precedence over a file of that name."""
+    return Path(argument) if argument not in index and names_a_file(argument) else argument

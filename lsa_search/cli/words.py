@@ -12,20 +12,30 @@ from lsa_search import analysis
 from lsa_search.analysis.companions import MAX_WINDOW, WINDOW, Collocation
 from lsa_search.analysis.concordances import LINES, MAX_REACH, REACH, Line, Sorting
 from lsa_search.analysis.word_senses import Context
-from lsa_search.cli.analysing import show
-from lsa_search.cli.options import IndexOption, JsonFlag, opened
+from lsa_search.cli.advice import with_flags
+from lsa_search.cli.options import (
+    CsvFlag,
+    IndexOption,
+    JsonFlag,
+    check_one_format,
+    name_of,
+    opened,
+    query_of,
+)
 from lsa_search.cli.output import (
     Cell,
     counted,
     heading,
-    in_colour,
+    highlighted,
     note,
     on_terminal,
+    print_csv,
+    print_report,
     safe,
     styled,
     table,
+    truncated,
 )
-from lsa_search.cli.searching import CsvFlag, joined, print_csv
 
 PatternArgument = Annotated[
     list[str],
@@ -57,8 +67,8 @@ def senses(
     Example: lsa-search senses spring
     """
     with opened(index) as found:
-        report = analysis.senses(found, joined(word), terms=terms, lines=lines)
-        show(report, found, _print_senses, as_json)
+        report = analysis.senses(found, query_of(word), terms=terms, lines=lines)
+        print_report(report, name_of(found), _print_senses, as_json)
 
 
 def concordance(
@@ -80,21 +90,23 @@ def concordance(
     """
 
     def render(report: analysis.Concordance, name: str) -> None:
-        times, documents = (
-            counted(report.total, "occurrence"),
-            counted(report.documents, "document"),
-        )
-        _introduce(f"{times} of {report.query} in {documents} of {name}", report.notes)
-        print_csv(report.lines, Line) if as_csv else _print_lines(report.lines)
+        times = counted(report.total, "occurrence")
+        documents = counted(report.documents, "document")
+        heading(f"{times} of {report.query} in {documents} of {name}", report.notes)
+        if as_csv:
+            print_csv(report.lines, Line._fields)
+        else:
+            _print_lines(report.lines)
         if offset + len(report.lines) < report.total:
-            note(f"Listed {len(report.lines):,} of {report.total:,}. For more, add --top or --csv.")
+            note(f"Listed {len(report.lines):,} of {report.total:,}. For more, raise --top.")
 
-    top = top or (None if as_csv and not as_json else LINES)
+    check_one_format(as_json, as_csv)
+    top = top or (None if as_csv else LINES)
     with opened(index) as found:
         report = analysis.concordance(
-            found, joined(query, found), top=top, offset=offset, sort=sort, reach=reach
+            found, query_of(query, found), top=top, offset=offset, sort=sort, reach=reach
         )
-        show(report, found, render, as_json)
+        print_report(report, name_of(found), render, as_json)
 
 
 def collocations(
@@ -108,27 +120,26 @@ def collocations(
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
-    """List the words that keep a word company, by side and word class, ranked by log-Dice.
+    """List the words that occur near a word, by side and word class, ranked by log-Dice.
 
     Example: lsa-search collocations china_nn
     """
 
     def render(report: analysis.Collocations, name: str) -> None:
         times = counted(report.total, "occurrence")
-        _introduce(f"Companions of the {times} of {report.query} in {name}", report.notes)
-        print_csv(report.results, Collocation) if as_csv else _print_collocations(report.results)
+        notes = map(with_flags, report.notes)
+        heading(f"Collocates of the {times} of {report.query} in {name}", notes)
+        if as_csv:
+            print_csv(report.results, Collocation._fields)
+        else:
+            _print_collocations(report.results)
 
+    check_one_format(as_json, as_csv)
     with opened(index) as found:
         report = analysis.collocations(
-            found, joined(query, found), top=top, window=window, min_count=min_count
+            found, query_of(query, found), top=top, window=window, min_count=min_count
         )
-        show(report, found, render, as_json)
-
-
-def _introduce(title: str, notes: list[str]) -> None:
-    heading(title)
-    for remark in notes:
-        note(remark)
+        print_report(report, name_of(found), render, as_json)
 
 
 def _width() -> int:
@@ -137,7 +148,7 @@ def _width() -> int:
 
 def _print_senses(report: analysis.Senses, index: str) -> None:
     uses, meanings = counted(len(report.senses), "use"), counted(len(report.meanings), "meaning")
-    _introduce(f"{uses} and {meanings} of {report.word} in {index}", report.notes)
+    heading(f"{uses} and {meanings} of {report.word} in {index}", report.notes)
     if not on_terminal():
         rows: list[tuple[Cell, ...]] = [
             (s.term, s.description, s.occurrences, " ".join(s.nearest), *map(_example, s.contexts))
@@ -173,22 +184,25 @@ def _example(context: Context, width: int | None = None) -> str:
 
 
 def _in_context(before: str, match: str, after: str, width: int | None) -> str:
-    """Cut to a `width`, the matches of all lines begin in one column."""
+    """With a `width`, the line is cut and padded so that every line's match is in one column."""
     before, match, after = map(safe, (before, match, after))
     if width:
         left, right = width * 2 // 5, max(width * 3 // 5 - len(match) - 2, 2)
         before = before.rjust(left) if len(before) <= left else f"…{before[1 - left :]}"
-        after = after if len(after) <= right else f"{after[: right - 1]}…"
-    return before + (styled(match, fg="yellow", bold=True) if in_colour() else f"*{match}*") + after
+        after = truncated(after, right)
+    return before + highlighted(match) + after
+
+
+def _place(line: Line) -> str:
+    if line.page:
+        return f"{line.id} p.{line.page}"
+    return f"{line.id}:{line.line}" if line.line else line.id
 
 
 def _print_lines(lines: list[Line]) -> None:
     if not on_terminal():
         return table((), lines, header=False)
-    places = [
-        safe(line.id) + (f" p.{line.page}" if line.page else f":{line.line}" if line.line else "")
-        for line in lines
-    ]
+    places = [safe(_place(line)) for line in lines]
     columns = min(max(map(len, places), default=0), _PLACE_COLUMNS)
     for place, line in zip(places, lines, strict=True):
         place = place.ljust(columns) if len(place) <= columns else f"…{place[1 - columns :]}"
@@ -203,6 +217,7 @@ def _print_collocations(results: list[Collocation]) -> None:
     for (side, word_class), group in groupby(results, lambda c: (c.side, c.word_class)):
         title = f"{_CLASS_NAMES[word_class]} {'before' if side == 'left' else 'after'}"
         print(f"\n{styled(title, bold=True)}")
+        # No-break spaces keep each entry on one line.
         entries = (f"{safe(c.word)}\xa0{c.log_dice:.1f}\xa0({c.together:,})" for c in group)
         for line in textwrap.wrap(", ".join(entries), _width()):
             print("  " + line.replace("\xa0", " "))

@@ -1,7 +1,10 @@
 """The commands, run as a user runs them."""
 
 import csv
+import gc
 import json
+import math
+import os
 import re
 import subprocess
 import sys
@@ -11,7 +14,8 @@ from oracle import random_texts
 from terminal import on_terminal
 
 from lsa_search import __version__
-from lsa_search.cli import COMMANDS
+from lsa_search.arrays import compiling
+from lsa_search.cli import COMMANDS, _tune_for
 
 HOSTILE = "=1+1 [bold]x[/bold] \x1b[31m <script>"
 
@@ -90,7 +94,13 @@ def test_a_list_of_files_as_the_source(cli, write_files):
         "search china --tpo 3",
         "search",
         "search --queries q.tsv",
+        "search --queries q.tsv --run r --csv",
+        "search china --json --csv",
+        "search china --explain --csv",
+        "compare china --tpo 3",
+        "concordance china --json --csv",
         "terms",
+        "terms china --class noun",
         "nonsense",
     ],
 )
@@ -125,6 +135,31 @@ def test_compare_gives_both_sides_for_either_query(on_demo):
             assert found["range"] == pytest.approx(max(cosines) - min(cosines))
             assert found["average"] == pytest.approx(sum(cosines) / len(cosines))
     assert "(average)" in on_demo("compare", "china").stdout
+
+
+def test_compare_takes_an_exclusion(on_demo, demo):
+    expected = demo.compare("china -kiln").to_dict()
+    assert on_demo.json("compare", "china", "-kiln")["tagged"] == json.loads(
+        json.dumps(expected["tagged"])
+    )
+
+
+def test_a_misspelt_file_is_not_searched_for_as_a_text(on_demo):
+    assert "china/bejing.md" in on_demo("search", "--like", "china/bejing.md", code=1).stderr
+
+
+@pytest.mark.parametrize("call", [["--queries", "q.tsv"], ["--queries=q.tsv"], ["china"]])
+def test_only_a_file_of_queries_may_compile(call, monkeypatch):
+    monkeypatch.setattr(compiling, "PATIENCE", 1)
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(gc, "set_threshold", lambda threshold: None)
+    _tune_for("search", call)
+    assert math.isinf(compiling.PATIENCE) == (call == ["china"])
+
+
+def test_a_long_title_without_spaces_is_shown(cli, write_files):
+    cli("build", write_files({"r.jsonl": json.dumps({"title": "ab" * 80, "text": "otter"})}))
+    assert re.search(r"1 [\d.]+  [ab]+…", on_terminal(cli, "search", "otter", NO_COLOR="1"))
 
 
 def test_like_and_explain(on_demo, demo):
