@@ -12,7 +12,7 @@ import typer
 
 from lsa_search import __version__
 from lsa_search.arrays import compiling
-from lsa_search.cli.advice import explain
+from lsa_search.cli.messages import error_message
 from lsa_search.cli.output import note
 from lsa_search.errors import LsaSearchError, OptionError
 
@@ -119,5 +119,5 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except (LsaSearchError, OSError, MemoryError) as error:
-        note(f"Error: {explain(error)}")
+        note(f"Error: {error_message(error)}")
         sys.exit(2 if isinstance(error, OptionError) else 1)

@@ -27,18 +27,18 @@ def topics(
     terms: Annotated[int, typer.Option(min=1, help="Terms for each.")] = 8,
     space: Annotated[SpaceName, typer.Option(help="The space to describe.")] = "untagged",
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the factors' strongest terms, and clusters of documents named by their terms.
 
     Example: lsa-search topics --clusters 5
     """
-    with opened(index) as found:
+    with opened(index_name) as index:
         report = analysis.topics(
-            found, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
+            index, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
         )
-        print_report(report, name_of(found), _print_topics, as_json)
+        print_report(report, name_of(index), _print_topics, as_json)
 
 
 def importance(
@@ -47,7 +47,7 @@ def importance(
     ] = "squared",
     sample: Annotated[int, typer.Option(min=2, help="The most documents to measure.")] = SAMPLE,
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure how much nouns, verbs, adjectives and adverbs tell of the documents.
@@ -56,9 +56,9 @@ def importance(
 
     Example: lsa-search importance --sample 1000
     """
-    with opened(index) as found:
-        report = analysis.importance(found, formula=formula, sample=sample, seed=seed)
-        print_report(report, name_of(found), _print_importance, as_json)
+    with opened(index_name) as index:
+        report = analysis.importance(index, formula=formula, sample=sample, seed=seed)
+        print_report(report, name_of(index), _print_importance, as_json)
 
 
 def classify(
@@ -82,7 +82,7 @@ def classify(
     ] = None,
     splits: Annotated[int, typer.Option(min=1, help="To evaluate: random splits.")] = 5,
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Name the most probable category of a text, by Rocchio's method.
@@ -95,13 +95,13 @@ def classify(
         raise OptionError("--evaluate and --train test on the index's own documents: give no text.")
     if method and not what:
         raise OptionError("--method needs a text or a file. An evaluation measures every method.")
-    with opened(index) as found:
+    with opened(index_name) as index:
         if what:
-            verdicts = analysis.classify(found, _items(what), method=method or "untagged", top=top)
-            print_report(verdicts, name_of(found), _print_classification, as_json)
+            verdicts = analysis.classify(index, _items(what), method=method or "untagged", top=top)
+            print_report(verdicts, name_of(index), _print_classification, as_json)
         else:
-            report = analysis.evaluate(found, train=train, splits=splits, seed=seed)
-            print_report(report, name_of(found), _print_evaluation, as_json)
+            report = analysis.evaluate(index, train=train, splits=splits, seed=seed)
+            print_report(report, name_of(index), _print_evaluation, as_json)
 
 
 def _items(arguments: list[str]) -> Iterable[str | Path]:

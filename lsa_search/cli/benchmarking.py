@@ -18,13 +18,13 @@ _COSINES, _MEANINGS, _JUDGED = "Cosines on an index", "Meanings in an index", "A
 _GOLD, _LABELLED, _BUILD = "Gold-tagged text", "Labelled documents", "How the text is indexed"
 
 _BUILD_OPTIONS = {"tagger", "model", "weighting", "factors", "resolve_pronouns"}
-# What chooses each experiment, and the options that it takes.
-_TAKES = {
+# Each experiment, named by the argument that chooses it, and the parameters that it takes.
+_PARAMETERS = {
     "COLLECTION": {"queries", "qrels", "runs", "sweep", "no_baseline", *_BUILD_OPTIONS},
     "--homographs": {"minimum", "tagger", "model"},
     "--lengths": {"words", "sample", "seed", *_BUILD_OPTIONS},
-    "--meanings": {"index", "pairs", "seed"},
-    "an index": {"index", "query", "queries", "top"},
+    "--meanings": {"index_name", "pairs", "seed"},
+    "an index": {"index_name", "query", "queries", "top"},
 }
 
 
@@ -38,21 +38,27 @@ def benchmark(
         Path | None,
         typer.Argument(metavar="[COLLECTION]", help="A judged collection in the BEIR layout."),
     ] = None,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     query: Annotated[
         list[str] | None,
-        _option(_COSINES, "May be repeated.", default="the 10 most ambiguous frequent words"),
+        _option(
+            _COSINES, "A query; may be repeated.", default="the 10 most ambiguous frequent words"
+        ),
     ] = None,
     queries: Annotated[
         Path | None, typer.Option(help="Queries: BEIR JSONL, TSV, CSV or TREC.")
     ] = None,
-    top: Annotated[int | None, _option(_COSINES, "A list's length.", default="20", min=1)] = None,
+    top: Annotated[
+        int | None, _option(_COSINES, "Results in each list.", default="20", min=1)
+    ] = None,
     meanings: Annotated[
-        bool, _option(_MEANINGS, "Merge pairs of words, and part them again.", "--meanings")
+        bool, _option(_MEANINGS, "Merge pairs of words, and tell them apart.", "--meanings")
     ] = False,
-    pairs: Annotated[int | None, _option(_MEANINGS, "How many.", default="40", min=1)] = None,
+    pairs: Annotated[int | None, _option(_MEANINGS, "How many pairs.", default="40", min=1)] = None,
     qrels: Annotated[Path | None, _option(_JUDGED, "Judgements: BEIR's or TREC's.")] = None,
-    runs: Annotated[Path | None, _option(_JUDGED, "For the TREC runs.", metavar="DIR")] = None,
+    runs: Annotated[
+        Path | None, _option(_JUDGED, "A folder for the TREC runs.", metavar="DIR")
+    ] = None,
     sweep: Annotated[
         str | None, _option(_JUDGED, "Numbers of factors to try too.", metavar="N,N...")
     ] = None,
@@ -83,7 +89,7 @@ def benchmark(
         str | None, _option(_BUILD, "The flair tagger's model.", metavar="NAME_OR_PATH")
     ] = None,
     weighting: Annotated[
-        WeightingName | None, _option(_BUILD, "Of the matrix.", default="log-entropy")
+        WeightingName | None, _option(_BUILD, "The term weighting.", default="log-entropy")
     ] = None,
     factors: Annotated[
         int | None, _option(_BUILD, "Factors that the SVD keeps.", min=1, max=MAX_FACTORS)
@@ -121,7 +127,7 @@ def benchmark(
     from lsa_search.export.queries import read_queries
 
     result: Result
-    found = None
+    index = None
     if collection:
         if not collection.exists():
             raise SourceError(
@@ -140,13 +146,13 @@ def benchmark(
     elif lengths:
         result = library.measure_lengths(lengths, **given)
     elif meanings:
-        given.pop("index", None)
-        with opened(index) as found:
-            result = library.measure_meanings(found, **given)
+        given.pop("index_name", None)
+        with opened(index_name) as index:
+            result = library.measure_meanings(index, **given)
     else:
         asked = [*(query or ()), *(read_queries(queries).values() if queries else ())]
-        with opened(index) as found:
-            result = library.measure_cosines(found, asked or None, top=top or 20)
+        with opened(index_name) as index:
+            result = library.measure_cosines(index, asked or None, top=top or 20)
 
     if as_json:
         print_json(result.to_dict())
@@ -155,20 +161,21 @@ def benchmark(
     if runs:
         note(f"Wrote {runs}")
     if report:  # It comes last, so that the figures are not lost if it cannot be written.
-        library.write_report(report, result, index=found)
+        library.write_report(report, result, index=index)
         note(f"Wrote {report}")
 
 
 def _options_for(experiment: str, context: typer.Context) -> dict[str, Any]:
     """The options that were given. One that the experiment would ignore is refused."""
     given = {}
-    for name in context.params:
+    for parameter in context.command.params:
+        name = parameter.name or ""
         source = context.get_parameter_source(name)
-        takers = [each for each, names in _TAKES.items() if name in names]
-        if takers and source and source.name == "COMMANDLINE":
-            if experiment not in takers:
+        experiments = [each for each, names in _PARAMETERS.items() if name in names]
+        if experiments and source and source.name == "COMMANDLINE":
+            if experiment not in experiments:
                 raise OptionError(
-                    f"--{name.replace('_', '-')} is for a benchmark with {' or '.join(takers)}, "
+                    f"{parameter.opts[0]} is for a benchmark with {' or '.join(experiments)}, "
                     f"not with {experiment}."
                 )
             given[name] = context.params[name]

@@ -22,13 +22,13 @@ from lsa_search.store.names import DEMO, find_index, folder_of, is_of
 _QUERIES = {"china": "any use", "china_nnp": "proper noun", "china_nn": "common noun"}
 
 
-def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
+def demo(index_name: NewIndexOption = None, as_json: JsonFlag = False) -> None:
     """Index the bundled articles, and show china beside china_nnp and china_nn.
 
     Example: lsa-search demo
     """
     # Only an earlier demo is replaced, even one from another installation's path.
-    folder = folder_of(index or DEMO)
+    folder = folder_of(index_name or DEMO)
     earlier = is_of(folder, LIBRARY.parts[-3:])
     with progress_bar() as progress:
         built = Index.build(LIBRARY, folder, replace=earlier, progress=progress)
@@ -42,8 +42,8 @@ def demo(index: NewIndexOption = None, as_json: JsonFlag = False) -> None:
     print()
     for query in list(_QUERIES)[1:]:
         print(f"Nearest to {query}:", *(term for term, _ in built.terms(query, top=6)[1:]))
-    is_default = not index and find_index(None) == folder
-    where = "" if is_default else f" --index {shlex.quote(index or DEMO)}"
+    is_default = not index_name and find_index(None) == folder
+    where = "" if is_default else f" --index {shlex.quote(index_name or DEMO)}"
     return note(
         f"\nTry:  lsa-search search china_nnp{where}\n      lsa-search terms spring_verb{where}"
         f"\n      lsa-search compare china{where}\n      lsa-search serve --open{where}"

@@ -25,7 +25,7 @@ def export(
     space: Annotated[
         SpaceName | None, typer.Option(help="Write only this space.", show_default="both")
     ] = None,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write term and document vectors, and the term-document matrices, for other programs.
@@ -35,10 +35,10 @@ def export(
     from lsa_search import export as exporting
 
     chosen: Any = formats or exporting.FORMATS
-    with opened(index) as found, progress_bar() as progress:
+    with opened(index_name) as index, progress_bar() as progress:
         progress("Exporting", 0, 0)
-        report = exporting.export(found, folder, formats=chosen, space=space)
+        report = exporting.export(index, folder, formats=chosen, space=space)
     if as_json:
-        return print_json({"index": name_of(found), **report.to_dict()})
-    heading(f"Wrote {counted(len(report.files), 'file')} from {name_of(found)} to {folder}")
+        return print_json({"index": name_of(index), **report.to_dict()})
+    heading(f"Wrote {counted(len(report.files), 'file')} from {name_of(index)} to {folder}")
     return table(("file", "holds", "rows", "columns"), map(astuple, report.files))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from lsa_search.cli.advice import with_flags
+from lsa_search.cli.messages import with_flags
 from lsa_search.cli.output import note, safe
 from lsa_search.errors import LsaSearchError, OptionError
 from lsa_search.index import Index

@@ -53,7 +53,7 @@ def search(
         Path | None, typer.Option(help="Many queries: BEIR JSONL, TSV, CSV or TREC.")
     ] = None,
     run: Annotated[Path | None, typer.Option(help="The TREC run to write for --queries.")] = None,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -75,25 +75,25 @@ def search(
         raise OptionError("CSV has no column for --explain. Use --json, or leave out --csv.")
     check_one_format(as_json, as_csv)
     options: dict[str, Any] = {"top": top or (1000 if run else 20), "rank": rank, "space": space}
-    with opened(index) as found:
+    with opened(index_name) as index:
         if queries and run:
-            return _write_run(found, queries, run, options, as_json)
+            return _write_run(index, queries, run, options, as_json)
         options |= {"offset": offset, "sort": sort, "passages": passages}
         if open_number and not top:
             options["top"] = max(options["top"], open_number - offset)
         if query:
-            hits = found.search(query_of(query, found), literal=literal, **options)
+            hits = index.search(query_of(query, index), literal=literal, **options)
         else:
-            hits = _search_like(found, like or "", options)
+            hits = _search_like(index, like or "", options)
         if as_json:
-            report = {"index": name_of(found), "rank": rank, **hits.to_dict()}
+            report = {"index": name_of(index), "rank": rank, **hits.to_dict()}
             if explain:
                 for row, hit in zip(report["results"], hits, strict=True):
                     row["explain"] = hit.explain()
             print_json(report)
         else:
             order = "" if sort == "cosine" else f", {sort} first"
-            print_heading(found, hits, "document", f"{rank} ranking{order}", offset)
+            print_heading(index, hits, "document", f"{rank} ranking{order}", offset)
             if as_csv:
                 print_csv(passage_rows(hits), Hit._fields)
             else:
@@ -106,7 +106,7 @@ def compare(
         list[str], typer.Argument(metavar="QUERY...", help="Words, each with or without a tag.")
     ],
     top: TopOption = 20,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the tagged space's answer beside the untagged one's, with ranges and averages.
@@ -115,11 +115,11 @@ def compare(
 
     Example: lsa-search compare china
     """
-    with opened(index) as found:
-        comparison = found.compare(query_of(query, found), top=top)
+    with opened(index_name) as index:
+        comparison = index.compare(query_of(query, index), top=top)
         if as_json:
-            return print_json({"index": name_of(found), **comparison.to_dict()})
-        return print_comparison(found, comparison)
+            return print_json({"index": name_of(index), **comparison.to_dict()})
+        return print_comparison(index, comparison)
 
 
 def _search_like(index: Index, what: str, options: dict[str, Any]) -> Results[Hit]:

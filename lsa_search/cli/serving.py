@@ -23,7 +23,7 @@ def serve(
     watch: Annotated[
         bool, typer.Option("--watch", help="Update the index whenever its files change.")
     ] = False,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
 ) -> None:
     """Start a search page for the browser, and a JSON API.
 
@@ -43,7 +43,7 @@ def serve(
     from lsa_search.web.server import listen, run, url_of
 
     keys = Keys(os.environ.get("LSA_SEARCH_KEY"))
-    live = LiveIndex(find_index(index), loaded=_warm_up)
+    live = LiveIndex(find_index(index_name), loaded=_warm_up)
     with listen(host, port) as listener:
         note(
             f"Serving {live.folder} ({counted(len(live.current()), 'document')}). Ctrl-C stops it."

@@ -47,7 +47,7 @@ def terms(
         str | None,
         typer.Option("--class", help="With --frequent: noun, propn, verb, adj, adv or a tag."),
     ] = None,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -60,14 +60,14 @@ def terms(
     if query is None and not frequent:
         raise OptionError("Give a word, or --frequent for the commonest terms.")
     check_one_format(as_json, as_csv)
-    with opened(index) as found:
-        text = query_of(query or [], found)
+    with opened(index_name) as index:
+        text = query_of(query or [], index)
         if frequent:
-            return _list_frequent(found, text, top, word_class, space, as_json, as_csv)
-        nearest = found.terms(text, top=top, rank=rank, space=space)
+            return _list_frequent(index, text, top, word_class, space, as_json, as_csv)
+        nearest = index.terms(text, top=top, rank=rank, space=space)
         if as_json:
-            return print_json({"index": name_of(found), "rank": rank, **nearest.to_dict()})
-        print_heading(found, nearest, "term", f"{rank} cosine")
+            return print_json({"index": name_of(index), "rank": rank, **nearest.to_dict()})
+        print_heading(index, nearest, "term", f"{rank} cosine")
         if as_csv:
             print_csv(nearest, Term._fields)
         elif nearest:
@@ -106,7 +106,7 @@ def similarity(
         typer.Option(help="What is compared.", show_default="context for words, else latent"),
     ] = None,
     space: SpaceOption = "auto",
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Give the cosine of two words, texts, files or documents, or a matrix for more.
@@ -115,14 +115,14 @@ def similarity(
     """
     query_of(items)  # Refuses a mistyped option.
     filters = " ".join(filter(_FILTER.fullmatch, items))
-    with opened(index) as found:
-        compared = [_item(item, found) for item in items if not _FILTER.fullmatch(item)]
-        report = found.similarities(compared, rank=rank, space=space, filters=filters)
+    with opened(index_name) as index:
+        compared = [_item(item, index) for item in items if not _FILTER.fullmatch(item)]
+        report = index.similarities(compared, rank=rank, space=space, filters=filters)
         if as_json:
-            return print_json({"index": name_of(found), **report.to_dict()})
+            return print_json({"index": name_of(index), **report.to_dict()})
         kinds = " and ".join(f"{kind}s" for kind in dict.fromkeys(report.kinds))
         heading(
-            f"{kinds.capitalize()} in {name_of(found)}: {report.space} space, {report.rank} cosine",
+            f"{kinds.capitalize()} in {name_of(index)}: {report.space} space, {report.rank} cosine",
             report.notes,
         )
         if len(compared) == 2:

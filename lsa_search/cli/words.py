@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from lsa_search import analysis
-from lsa_search.analysis.companions import MAX_WINDOW, WINDOW, Collocation
+from lsa_search.analysis.collocates import MAX_WINDOW, WINDOW, Collocation
 from lsa_search.analysis.concordances import LINES, MAX_REACH, REACH, Line, Sorting
 from lsa_search.analysis.word_senses import Context
-from lsa_search.cli.advice import with_flags
+from lsa_search.cli.messages import with_flags
 from lsa_search.cli.options import (
     CsvFlag,
     IndexOption,
@@ -59,16 +59,16 @@ def senses(
     ],
     terms: Annotated[int, typer.Option(min=0, help="Terms for each use and meaning.")] = 8,
     lines: Annotated[int, typer.Option(min=0, help="Lines in context for each.")] = 3,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a word's tags and its meanings, each with its terms and lines in context.
 
     Example: lsa-search senses spring
     """
-    with opened(index) as found:
-        report = analysis.senses(found, query_of(word), terms=terms, lines=lines)
-        print_report(report, name_of(found), _print_senses, as_json)
+    with opened(index_name) as index:
+        report = analysis.senses(index, query_of(word), terms=terms, lines=lines)
+        print_report(report, name_of(index), _print_senses, as_json)
 
 
 def concordance(
@@ -80,7 +80,7 @@ def concordance(
     ] = None,
     offset: Annotated[int, typer.Option(min=0, help="How many lines to pass over first.")] = 0,
     reach: Annotated[int, typer.Option(min=1, max=MAX_REACH, help="Tokens on each side.")] = REACH,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -102,11 +102,11 @@ def concordance(
 
     check_one_format(as_json, as_csv)
     top = top or (None if as_csv else LINES)
-    with opened(index) as found:
+    with opened(index_name) as index:
         report = analysis.concordance(
-            found, query_of(query, found), top=top, offset=offset, sort=sort, reach=reach
+            index, query_of(query, index), top=top, offset=offset, sort=sort, reach=reach
         )
-        print_report(report, name_of(found), render, as_json)
+        print_report(report, name_of(index), render, as_json)
 
 
 def collocations(
@@ -116,7 +116,7 @@ def collocations(
         int, typer.Option(min=1, max=MAX_WINDOW, help="Tokens on each side.")
     ] = WINDOW,
     min_count: Annotated[int, typer.Option(min=1, help="How often a word must stand there.")] = 2,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
     as_csv: CsvFlag = False,
 ) -> None:
@@ -135,11 +135,11 @@ def collocations(
             _print_collocations(report.results)
 
     check_one_format(as_json, as_csv)
-    with opened(index) as found:
+    with opened(index_name) as index:
         report = analysis.collocations(
-            found, query_of(query, found), top=top, window=window, min_count=min_count
+            index, query_of(query, index), top=top, window=window, min_count=min_count
         )
-        print_report(report, name_of(found), render, as_json)
+        print_report(report, name_of(index), render, as_json)
 
 
 def _width() -> int:

@@ -19,7 +19,7 @@ def with_flags(message: str) -> str:
     return _OPTION.sub(lambda found: "--" + found["name"].replace("_", "-"), message)
 
 
-def explain(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """What to print for an error that ends a command."""
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
