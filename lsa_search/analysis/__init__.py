@@ -2,7 +2,7 @@
 
 from lsa_search.analysis.classification import Classification, classify
 from lsa_search.analysis.clustering import Topics, topics
-from lsa_search.analysis.companions import Collocations, collocations
+from lsa_search.analysis.collocates import Collocations, collocations
 from lsa_search.analysis.concordances import Concordance, concordance
 from lsa_search.analysis.evaluation import Evaluation, evaluate
 from lsa_search.analysis.frequencies import Frequencies, frequent_terms

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report, study
+from lsa_search.analysis.report import Report, require_tags, study
 from lsa_search.analysis.rocchio import NO_CATEGORY, Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_new, count_stored
 from lsa_search.errors import OptionError, SourceError, check_choice, check_range
@@ -43,7 +43,7 @@ def classify(
     check_range(1, top=top)
     reader, tag_set = index.reader, tag_set_of(method)
     if tag_set != "none":
-        reader.space("tagged")
+        require_tags(reader)
     names, rows, categories, _ = labelled(reader)
     documents, skipped = _read(
         [items] if isinstance(items, str | Document | os.PathLike) else items
@@ -52,7 +52,9 @@ def classify(
         return Classification([], method, len(names), len(rows), skipped)
     training = count_stored(reader.corpus, rows, tag_set)
     classifier = Rocchio.train(training, categories, method, index.settings)
-    best, cosines = classifier.rank(count_new(documents, _for_text(index.settings, tag_set)), top)
+    best, cosines = classifier.rank(
+        count_new(documents, _settings_for_new_text(index.settings, tag_set)), top
+    )
     verdicts = []
     for document, places, values in zip(documents, best.tolist(), cosines.tolist(), strict=True):
         nearest = {names[n]: c for n, c in zip(places, values, strict=True) if n != NO_CATEGORY}
@@ -60,8 +62,8 @@ def classify(
     return Classification(verdicts, method, len(names), len(rows), skipped)
 
 
-def _for_text(settings: Settings, tag_set: TagSet) -> Settings:
-    """New text is plain, and an index is never trusted to load a model: a shipped tagger tags."""
+def _settings_for_new_text(settings: Settings, tag_set: TagSet) -> Settings:
+    """Settings for new text. It has no tags yet, and an index may not name a model to load."""
     tagger = settings.tagger if settings.tagger == "brill" else "builtin"
     return replace(settings, tags=tag_set, tagger=tagger, model=None, resolve_pronouns=False)
 

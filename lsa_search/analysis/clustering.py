@@ -6,12 +6,12 @@ from math import sqrt
 
 import numpy as np
 
-from lsa_search.analysis.information import sample_mask
 from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.vectors import (
     document_vectors,
     membership,
     passage_shares,
+    sample_mask,
     weighted_matrix,
 )
 from lsa_search.errors import OptionError, check_choice, check_range
@@ -25,7 +25,9 @@ MAX_CLUSTERS = 200
 _DEFAULT_CLUSTERS = 12  # or fewer, for a small index
 _FITTED_DOCUMENTS = 20_000  # The centres are found on so many, and then all are assigned.
 _ROUNDS = 40  # of k-means, at most
-_FAINT = 1e-3  # A loading below this share of a factor's strongest is mostly rounding.
+_MAX_STARTS = 10  # of k-means, from different centres
+_WORK_OF_ALL_STARTS = 500_000  # in clusters times documents
+_MIN_LOADING = 1e-3  # A loading below this share of a factor's strongest is mostly rounding.
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Topics(Report):
     space: SpaceName
     factors: list[Factor]
     clusters: list[Cluster]  # the largest first
-    unclustered: int  # documents that the factors hold nothing of
+    unclustered: int  # documents whose latent vector is zero
     seed: int
 
 
@@ -74,15 +76,15 @@ def topics(
     reader = index.reader
     described = _factors(reader, space, factors, terms)
     groups = _clusters(reader, space, clusters, terms, seed) if clusters else []
-    left = len(index) - sum(group.size for group in groups) if clusters else 0
-    return Topics(space, described, groups, left, seed)
+    unclustered = len(index) - sum(group.size for group in groups) if clusters else 0
+    return Topics(space, described, groups, unclustered, seed)
 
 
 def _strongest(
     reader: IndexReader, space: SpaceName, keys: np.ndarray, weights: np.ndarray, top: int
 ) -> dict[str, float]:
     """The terms with the largest positive weights."""
-    places = np.flatnonzero(weights > _FAINT * abs(weights).max(initial=0))
+    places = np.flatnonzero(weights > _MIN_LOADING * abs(weights).max(initial=0))
     places = places[np.argsort(-weights[places], kind="stable")[:top]]
     names = reader.vocabulary.name_terms(keys[places], space)
     return dict(zip(names, weights[places].tolist(), strict=True))
@@ -125,6 +127,6 @@ def _clusters(
 def _k_means(units: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Each unit vector's cluster, and its distance from that cluster's centre."""
     sample = units[sample_mask(len(units), _FITTED_DOCUMENTS, seed)]
-    starts = min(10, max(1, 500_000 // (count * len(sample))))
+    starts = min(_MAX_STARTS, max(1, _WORK_OF_ALL_STARTS // (count * len(sample))))
     cosines = units @ k_means(sample, count, seed=seed, rounds=_ROUNDS, starts=starts).T
     return cosines.argmax(axis=1), 1 - cosines.max(axis=1)

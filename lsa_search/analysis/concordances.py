@@ -92,9 +92,9 @@ def concordance(
 
 
 def _alphabetical(corpus: Corpus, positions: np.ndarray, step: int, wanted: int) -> np.ndarray:
-    """The first `wanted` or more places, in the order of the words that follow in a direction.
+    """Indices of at least the first `wanted` positions, sorted by the words on one side of each.
 
-    Lines that have no more words there go last.
+    `step` is -1 for the left and 1 for the right. Lines without more words there go last.
     """
     places, keys = np.arange(len(positions)), list[np.ndarray]()
     lowest, highest = document_bounds(corpus, positions)

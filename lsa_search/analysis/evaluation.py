@@ -53,20 +53,20 @@ def evaluate(
     methods = [m for m in get_args(Method) if settings.tags != "none" or tag_set_of(m) == "none"]
     random, scores = np.random.default_rng(seed), defaultdict(list)
     for _ in range(splits):
-        taught, tested = split(categories, quotas, random)
-        for tag_set, alike in groupby(methods, tag_set_of):
-            training, test = (count_stored(corpus, rows[n], tag_set) for n in (taught, tested))
-            for method in alike:
-                best, _ = Rocchio.train(training, categories[taught], method, settings).rank(
-                    test, 1
-                )
-                scores[method].append(float((best[:, 0] == categories[tested]).mean()))
+        train_places, test_places = split(categories, quotas, random)
+        for tag_set, group in groupby(methods, tag_set_of):
+            training = count_stored(corpus, rows[train_places], tag_set)
+            test = count_stored(corpus, rows[test_places], tag_set)
+            for method in group:
+                classifier = Rocchio.train(training, categories[train_places], method, settings)
+                best, _ = classifier.rank(test, top=1)
+                scores[method].append(float((best[:, 0] == categories[test_places]).mean()))
     return Evaluation(
         accuracy={method: float(np.mean(values)) for method, values in scores.items()},
         splits=dict(scores),
         categories=dict(zip(names, sizes.tolist(), strict=True)),
-        training_documents=len(taught),
-        test_documents=len(tested),
+        training_documents=len(train_places),
+        test_documents=len(test_places),
         copies=copies,
         seed=seed,
     )
@@ -78,5 +78,5 @@ def split(
     """The places of quotas[i] random members of each category i, and of some of the others."""
     shuffled = random.permutation(len(categories))
     grouped = shuffled[np.argsort(categories[shuffled], kind="stable")]
-    taught = grouped[ranges(categories[grouped].searchsorted(np.arange(len(quotas))), quotas)]
-    return np.sort(taught), np.sort(shuffled[~np.isin(shuffled, taught)][:MAX_TESTED])
+    train_places = grouped[ranges(categories[grouped].searchsorted(np.arange(len(quotas))), quotas)]
+    return np.sort(train_places), np.sort(shuffled[~np.isin(shuffled, train_places)][:MAX_TESTED])

@@ -14,8 +14,8 @@ from lsa_search.text.words import find_keys
 
 HOMOGRAPHS = 4
 SUBJECTS = 8
-_TELLING = ("noun", "propn", "verb")  # As an adjective or an adverb, a word seldom changes sense.
-_FREQUENT = 30  # A use that occurs more often than this makes no better an example.
+_CLASSES = ("noun", "propn", "verb")  # As an adjective or an adverb, a word seldom changes sense.
+_ENOUGH_OCCURRENCES = 30  # A use that occurs more often is no better an example.
 
 
 class Examples(NamedTuple):
@@ -35,7 +35,7 @@ def _examples(reader: IndexReader) -> Examples:
 
 def _homographs(reader: IndexReader) -> list[str]:
     """Words with two frequent uses, of different classes, that lie far apart."""
-    class_of = {tag: name for tag, name in CLASS_OF.items() if name in _TELLING}
+    class_of = {tag: name for tag, name in CLASS_OF.items() if name in _CLASSES}
     words, uses, counts = find_homographs(reader, class_of=class_of)
     factors, lexicon = reader.space("tagged").factors, reader.corpus.lexicon
     first, second = (
@@ -43,7 +43,9 @@ def _homographs(reader: IndexReader) -> list[str]:
     )
     known = np.flatnonzero((first >= 0) & (second >= 0))
     units = (factors.terms.units(rows[known]) for rows in (first, second))
-    contrasts = np.log1p(counts[known, 1].clip(max=_FREQUENT)) * (1 - np.einsum("ij,ij->i", *units))
+    contrasts = np.log1p(counts[known, 1].clip(max=_ENOUGH_OCCURRENCES)) * (
+        1 - np.einsum("ij,ij->i", *units)
+    )
     by_stem: dict[int, str] = {}
     for row in known[(-contrasts).argsort(kind="stable")].tolist():
         if _is_word(words[row]):
@@ -52,7 +54,7 @@ def _homographs(reader: IndexReader) -> list[str]:
 
 
 def _subjects(reader: IndexReader) -> list[str]:
-    """The weightiest word of each leading factor."""
+    """The word with the largest loading in each leading factor."""
     space = reader.space("untagged")
     keys, vectors = space.factors.keys, space.factors.terms
     loadings = abs(vectors.directions[:, : 3 * SUBJECTS] * vectors.lengths[:, None])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.analysis.report import Listing, study
+from lsa_search.analysis.report import Listing, require_tags, study
 from lsa_search.arrays.ragged import stretches
 from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
@@ -62,7 +62,8 @@ def frequent_terms(
         )
     reader, lexicon = index.reader, index.reader.corpus.lexicon
     name: SpaceName = ("tagged" if word_class else "untagged") if space == "auto" else space
-    reader.space("tagged" if word_class else name)
+    if word_class or name == "tagged":
+        require_tags(reader)
     scope = Scope.of_filters(filters, reader)
     counts = use_counts(reader, scope.documents)
     uses = np.flatnonzero((lexicon.roles == CONTENT) & (counts > 0))
@@ -79,7 +80,7 @@ def use_counts(reader: IndexReader, documents: np.ndarray | None) -> np.ndarray:
     corpus = reader.corpus
     if documents is None:
         return corpus.lexicon.counts
-    if documents.mean() > 0.5:
+    if documents.mean() > 0.5:  # The other documents are fewer to count.
         return corpus.lexicon.counts - use_counts(reader, ~documents)
     passages = np.flatnonzero(documents[corpus.document_of])
     counts = np.zeros(len(corpus.lexicon), np.int64)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lsa_search.analysis.report import require_tags
 from lsa_search.arrays.ragged import first_of_each
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.text.analyzer import CONTENT
@@ -26,7 +27,7 @@ def find_homographs(
 
     `class_of` gives the class of each tag that counts. Stop words do not count.
     """
-    reader.space("tagged")
+    require_tags(reader)
     lexicon, names = reader.corpus.lexicon, sorted(set(class_of.values()))
     class_of_code = np.array([names.index(class_of[t]) if t in class_of else -1 for t in TAGS])
     classes = class_of_code[TERM_TAGS[reader.settings.tags][lexicon.tags]]
@@ -34,6 +35,7 @@ def find_homographs(
     uses = uses[np.argsort(-lexicon.counts[uses], kind="stable")]
     distinct, words = np.unique(lexicon.words[uses], return_inverse=True)
 
+    # A (words, classes) table, flattened: each cell's occurrences and its commonest use.
     cells, shape = words * len(names) + classes[uses], (len(distinct), len(names))
     counts = np.bincount(cells, lexicon.counts[uses], shape[0] * shape[1]).astype(np.int64)
     by_cell = np.argsort(cells, kind="stable")
@@ -41,6 +43,7 @@ def find_homographs(
     commonest = np.zeros(len(counts), np.int64)
     commonest[cells[firsts]] = uses[firsts]
 
+    # Of each word, only the two commonest classes are kept.
     two = np.argsort(-counts.reshape(shape), axis=1, kind="stable")[:, :2]
     counts, commonest = (np.take_along_axis(a.reshape(shape), two, 1) for a in (counts, commonest))
     rows = np.flatnonzero(counts[:, 1] >= minimum)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from lsa_search.analysis.report import Report, study
-from lsa_search.analysis.vectors import count_stored
+from lsa_search.analysis.report import Report, require_tags, study
+from lsa_search.analysis.vectors import count_stored, sample_mask
 from lsa_search.analysis.word_classes import WORD_CLASSES, idf, in_class, tfidf
 from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
@@ -63,15 +63,11 @@ def importance(
     check_range(0, seed=seed)
     if min(sample, len(index)) > MAX_SAMPLE:
         raise OptionError(f"sample is at most {MAX_SAMPLE:,}, not {sample:,}.")
-    index.reader.space("tagged")
+    require_tags(index.reader)
     rows = np.flatnonzero(sample_mask(len(index), sample, seed))
     classes = measure_classes(count_stored(index.reader.corpus, rows, "coarse"), formula)
     values = {name: measured.information for name, measured in classes.items()}
     return Importance(values, classes, formula, len(index), len(rows), len(rows) < len(index), seed)
-
-
-def sample_mask(total: int, size: int, seed: int) -> np.ndarray:
-    return np.random.default_rng(seed).permutation(total) < size
 
 
 def measure_classes(counts: Counts, formula: Formula) -> dict[str, WordClass]:

@@ -21,8 +21,9 @@ def labelled(reader: IndexReader) -> Labelled:
     """Raises QueryError unless there are two or more categories."""
     labels = reader.corpus.fields["label"].tolist()
     labels = labels if any(labels) else _subfolders(reader)
-    having = np.flatnonzero(list(map(bool, labels)))
-    rows = np.sort(having[np.unique(reader.relations.originals[having], return_index=True)[1]])
+    with_label = np.flatnonzero(list(map(bool, labels)))
+    _, first_copies = np.unique(reader.relations.originals[with_label], return_index=True)
+    rows = np.sort(with_label[first_copies])
     names, categories = np.unique(np.array(labels, object)[rows], return_inverse=True)
     if len(names) < 2:
         found = f'only one, "{names[0]}"' if len(names) else "fewer"
@@ -30,7 +31,7 @@ def labelled(reader: IndexReader) -> Labelled:
             f"Classifying takes two or more categories, and this index has {found}. Build it "
             'from a folder with a subfolder for each category, or from records with a "label".'
         )
-    return Labelled(names.tolist(), rows, categories, len(having) - len(rows))
+    return Labelled(names.tolist(), rows, categories, len(with_label) - len(rows))
 
 
 def _subfolders(reader: IndexReader) -> list[str]:

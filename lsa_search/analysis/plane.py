@@ -10,9 +10,9 @@ from lsa_search.space.space import Space
 
 MAX_DOCUMENTS = 40
 TERMS = 24
-_STEPS = 60
-_NEAR = 0.05  # the least score of a term that is worth a place
-_LENGTH_POWER = 0.12  # By cosine alone the rarest words would win, which name nothing shared.
+_STEPS = 60  # of stress majorisation
+_MIN_SCORE = 0.05  # of a term that is shown
+_LENGTH_POWER = 0.12  # Favours common terms a little. By cosine alone, the rarest would win.
 
 Point = list[float]  # an x and a y from 0 to 1
 
@@ -45,7 +45,7 @@ def _nearest_terms(units: np.ndarray, space: Space) -> np.ndarray:
     rows = []
     for turn in range(TERMS if scores.size else 0):
         own = scores[turn % len(units)]
-        if own[row := own.argmax()] > _NEAR:
+        if own[row := own.argmax()] > _MIN_SCORE:
             rows.append(row)
             scores[:, row] = 0
     return np.array(rows, np.int64)
@@ -54,7 +54,8 @@ def _nearest_terms(units: np.ndarray, space: Space) -> np.ndarray:
 def flatten(vectors: np.ndarray) -> np.ndarray:
     """Points (n, 2) whose distances are like those of `vectors`, scaled to the unit square.
 
-    Principal components pile up all that they leave out, so stress majorisation follows them.
+    They start as the first two principal components. Those put vectors that differ only in later
+    components on one spot, so stress majorisation (SMACOF) refines them.
     """
     wanted = _distances(vectors) ** 2  # For unit vectors: twice (1 - cosine).
     left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)

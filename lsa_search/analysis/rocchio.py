@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from lsa_search.analysis.information import SAMPLE, measure_classes, sample_mask
-from lsa_search.analysis.vectors import membership, project
+from lsa_search.analysis.information import SAMPLE, measure_classes
+from lsa_search.analysis.vectors import membership, project, sample_mask
 from lsa_search.analysis.word_classes import WORD_CLASSES, idf, in_class, tfidf
 from lsa_search.settings import Settings, TagSet
 from lsa_search.space.counts import Counts
@@ -34,7 +34,11 @@ def tag_set_of(method: Method) -> TagSet:
 
 @dataclass(frozen=True)
 class Rocchio:
-    """Category i is own[i] sums[i] - rest[i] total, which in this form stays sparse."""
+    """The vector of category i is `own[i] * sums[i] - rest[i] * sums.sum(axis=0)`.
+
+    That is ALPHA times the mean of its documents, less BETA times the mean of the others. It is
+    kept in parts, because the sums are sparse and the difference is not.
+    """
 
     vectorise: Callable[[Counts], Matrix]
     sums: Matrix  # (categories, dimensions): of each category's unit vectors
@@ -52,8 +56,10 @@ class Rocchio:
         sums = (units.tocsr() @ vectors).astype(np.float64)
         total, rest = sums.sum(axis=0), BETA / (len(categories) - sizes)
         own = ALPHA / sizes + rest
+        # Each category's squared length, without forming its vector.
         squares = own**2 * (sums * sums).sum(axis=1) - 2 * own * rest * (sums @ total)
-        scales = _inverse(np.sqrt(np.maximum(squares + rest**2 * (total @ total), 0)))
+        squares += rest**2 * (total @ total)
+        scales = _inverse(np.sqrt(np.maximum(squares, 0)))
         return cls(vectorise, sums, own * scales, rest * scales)
 
     def rank(self, counts: Counts, top: int) -> tuple[np.ndarray, np.ndarray]:

@@ -88,3 +88,8 @@ def membership(groups: np.ndarray, count: int) -> "csr_array":
 
     places = groups, np.arange(len(groups))
     return csr_array((np.ones(len(groups), np.float32), places), (count, len(groups)))
+
+
+def sample_mask(total: int, size: int, seed: int) -> np.ndarray:
+    """A mask of `size` random places among `total`, or of all if there are fewer."""
+    return np.random.default_rng(seed).permutation(total) < size

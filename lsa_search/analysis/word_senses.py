@@ -40,12 +40,12 @@ class Sense:
     description: str
     occurrences: int
     nearest: dict[str, float]  # terms and their cosines by context, the nearest first
-    contexts: list[Context]  # from different documents, as far as that goes
+    contexts: list[Context]  # from different documents, if there are enough
 
 
 @dataclass(frozen=True)
 class WordMeaning:
-    query: str  # what finds it: mercury#2
+    query: str  # the query that finds it: mercury#2
     share: float  # of the word's occurrences
     terms: list[str]  # those around it that best tell it from the others
     contexts: list[Context]  # the most typical first
@@ -148,13 +148,14 @@ def _examples(word: Word, positions: np.ndarray, lines: int, reader: IndexReader
     other_spelling = corpus.lexicon.words[corpus.uses_at(positions)] != keys_of([word.spelling])
     minor = corpus.passages.minor[corpus.passages_at(positions)]
     chance = np.random.default_rng(0).random(len(positions))
-    faults = 4 * other_spelling + 2 * minor + corpus.in_headings(positions)
-    best = np.argsort(faults + chance)[: max(lines, np.count_nonzero(faults == 0))]
+    # Each penalty outweighs all the later ones, and `chance` only breaks ties.
+    penalties = 4 * other_spelling + 2 * minor + corpus.in_headings(positions)
+    best = np.argsort(penalties + chance)[: max(lines, np.count_nonzero(penalties == 0))]
     return _contexts(positions[best], lines, reader)
 
 
 def _contexts(positions: np.ndarray, count: int, reader: IndexReader) -> list[Context]:
-    """The lines of the first `count` positions, but each document's first goes before the rest."""
+    """The lines of `count` positions, in order, but no document twice until all have had one."""
     documents = documents_at(reader.corpus, positions)
     order = np.argsort(documents, kind="stable")
     later = np.ones(len(positions), bool)

@@ -1,4 +1,4 @@
-"""Collocations: the words that keep a word company, by Rychlý's log-Dice (2008)."""
+"""Collocations: the words that occur near a word, by Rychlý's log-Dice (2008)."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -54,13 +54,13 @@ class Collocations(Listing):
 def collocations(
     index: Index, query: str, *, top: int = 10, window: int = WINDOW, min_count: int = 2
 ) -> Collocations:
-    """The companions of a word, for each side and word class.
+    """The collocates of a word, for each side and word class.
 
     Args:
         index: Where to look.
         query: A word or a pattern, with any filters, as `concordance` takes it.
         top: How many to return at most for each side and class.
-        window: How many tokens on each side count. The end of a sentence ends it too.
+        window: How many tokens on each side count. The window stops at a sentence's end.
         min_count: How often a word must stand there.
     """
     check_range(1, top=top, min_count=min_count)
@@ -74,14 +74,14 @@ def collocations(
         "left": _count_beside(reader, matches[:, 0], -1, lowest - 1, window),
         "right": _count_beside(reader, matches[:, -1], 1, highest, window),
     }
-    # The uses of one spelling in one word class are one companion.
+    # The uses of one spelling in one word class are one collocate.
     keys = lexicon.words | _CLASS_OF_CODE[lexicon.tags]
     seen = np.flatnonzero((sides["left"] + sides["right"] > 0) & lexicon.is_word)
-    distinct, firsts, companions = np.unique(keys[seen], return_index=True, return_inverse=True)
+    distinct, firsts, collocates = np.unique(keys[seen], return_index=True, return_inverse=True)
     anywhere = _totals(distinct, keys, use_counts(reader, pattern.scope.documents))
     results = []
     for side, counts in sides.items():
-        together = np.bincount(companions, counts[seen], len(distinct)).astype(np.int64)
+        together = np.bincount(collocates, counts[seen], len(distinct)).astype(np.int64)
         common = together >= min_count
         columns = seen[firsts][common], together[common], anywhere[common]
         results += _strongest(side, *columns, total, top, reader.corpus)
@@ -93,17 +93,20 @@ def collocations(
 def _count_beside(
     reader: IndexReader, positions: np.ndarray, step: int, limits: np.ndarray, window: int
 ) -> np.ndarray:
-    """How often each use stands within a window to one side, short of the limits."""
+    """How often each use occurs within the window on one side, which `step` (-1 or 1) chooses.
+
+    A window stops at the end of a sentence, and before its position's limit.
+    """
     corpus = reader.corpus
     marks = keys_of(reader.analyzer.analyze(_SENTENCE_ENDS).stems)
-    goes_on = np.ones(len(corpus.lexicon), bool)
-    goes_on[reader.vocabulary.stems.uses_of(marks)] = False
-    counts, room = np.zeros(len(goes_on), np.int64), abs(limits - positions)
+    ends_sentence = np.zeros(len(corpus.lexicon), bool)
+    ends_sentence[reader.vocabulary.stems.uses_of(marks)] = True
+    counts, room = np.zeros(len(corpus.lexicon), np.int64), abs(limits - positions)
     for distance in range(1, window + 1):
         inside = room > distance
         uses = corpus.uses_at(np.where(inside, positions + step * distance, positions))
         counts += np.bincount(uses[inside], minlength=len(counts))
-        room *= goes_on[uses]
+        room[ends_sentence[uses]] = 0
     return counts
 
 
