@@ -93,7 +93,7 @@ def _table(table: Table) -> str:
     ]
 
     def row(tag: str, cells: tuple[Cell, ...]) -> str:
-        kinds = (' class="number"' * number for number in numeric)
+        kinds = (' class="number"' if is_number else "" for is_number in numeric)
         pairs = zip(kinds, cells, strict=True)
         return f"<tr>{''.join(f'<{tag}{kind}>{_cell(cell)}</{tag}>' for kind, cell in pairs)}</tr>"
 
@@ -130,7 +130,7 @@ def _cosines_by_rank(result: CosineResult, kind: str) -> str:
     series = []
     for side in SIDES:
         lists = (getattr(pair, side).results.values() for pair in result.answered(kind))
-        means = [fmean(filter(None, cosines)) for cosines in zip_longest(*lists)]
+        means = [fmean(c for c in at_rank if c is not None) for at_rank in zip_longest(*lists)]
         series.append(_system(side, means))
     ranks = [str(rank + 1) for rank in range(max(len(each.values) for each in series))]
     return line_plot(f"Cosines of the nearest {kind}", "rank", "mean cosine", ranks, series)

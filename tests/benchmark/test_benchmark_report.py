@@ -94,3 +94,8 @@ def test_points_lie_where_the_axis_says():
     read = [ticks[0] + (float(dot["cy"]) - heights[0]) * per_pixel for dot in plot.select("circle")]
     assert read == pytest.approx([0.25, 0.8], abs=1e-3)
     assert not plot.select("s")
+
+
+def test_a_filter_alone_has_cosines_of_zero_and_is_plotted(demo, tmp_path):
+    write_report(tmp_path / "report.html", measure_cosines(demo, ["type:md"]))
+    assert "Cosines of the nearest documents" in (tmp_path / "report.html").read_text("utf-8")
