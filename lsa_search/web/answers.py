@@ -12,30 +12,30 @@ from lsa_search.search.display.marked_text import MarkedText
 from lsa_search.search.query.syntax import read_words
 from lsa_search.search.words.completion import offers_for
 from lsa_search.search.words.meanings import meanings_of
-from lsa_search.web.parameters import MAX_PASSAGES, MAX_PLACE, Parameters
+from lsa_search.web.parameters import MAX_OFFSET, MAX_PASSAGES, Parameters
 
 MAX_COUNT = 50
 
 Answer = Callable[[Index, Parameters], dict[str, Any]]
 
 
-def _hits(index: Index, asked: Parameters) -> Results[Hit]:
-    options: dict[str, Any] = asked.choices("rank", "space", "sort") | {
-        "top": asked.top,
-        "offset": asked.number("offset", 0, 0, MAX_PLACE),
-        "passages": asked.number("passages", 1, 1, MAX_PASSAGES),
+def _hits(index: Index, parameters: Parameters) -> Results[Hit]:
+    options: dict[str, Any] = parameters.choices("rank", "space", "sort") | {
+        "top": parameters.top,
+        "offset": parameters.number("offset", 0, 0, MAX_OFFSET),
+        "passages": parameters.number("passages", 1, 1, MAX_PASSAGES),
     }
-    if "like" in asked:
-        filters = asked.text("filters", "")
-        return index.like(asked.document("like", index), filters=filters, **options)
-    within = asked.document("document", index) if "document" in asked else None
-    return index.search(asked.query, document=within, **options)
+    if "like" in parameters:
+        filters = parameters.text("filters", "")
+        return index.like(parameters.document("like", index), filters=filters, **options)
+    within = parameters.document("document", index) if "document" in parameters else None
+    return index.search(parameters.query, document=within, **options)
 
 
-def search(index: Index, asked: Parameters) -> dict[str, Any]:
-    hits = _hits(index, asked)
+def search(index: Index, parameters: Parameters) -> dict[str, Any]:
+    hits = _hits(index, parameters)
     report = hits.to_dict()
-    if asked.number("facets", 0, 0, 1):
+    if parameters.number("facets", 0, 0, 1):
         report |= {"matching": hits.matching, "filters": hits.filters}
         report["facets"] = {
             facet: [choice._asdict() for choice in choices]
@@ -44,16 +44,18 @@ def search(index: Index, asked: Parameters) -> dict[str, Any]:
     return report
 
 
-def terms(index: Index, asked: Parameters) -> dict[str, Any]:
-    return index.terms(asked.query, top=asked.top, **asked.choices("rank", "space")).to_dict()
+def terms(index: Index, parameters: Parameters) -> dict[str, Any]:
+    return index.terms(
+        parameters.query, top=parameters.top, **parameters.choices("rank", "space")
+    ).to_dict()
 
 
-def compare(index: Index, asked: Parameters) -> dict[str, Any]:
-    return index.compare(asked.query, top=asked.top).to_dict()
+def compare(index: Index, parameters: Parameters) -> dict[str, Any]:
+    return index.compare(parameters.query, top=parameters.top).to_dict()
 
 
-def plane(index: Index, asked: Parameters) -> dict[str, Any]:
-    hits = _hits(index, asked)
+def plane(index: Index, parameters: Parameters) -> dict[str, Any]:
+    hits = _hits(index, parameters)
     placed = plane_of(index, hits)
 
     def at(point: Point) -> dict[str, float]:
@@ -77,8 +79,8 @@ def _uses(uses: list[Use]) -> list[dict[str, Any]]:
     ]
 
 
-def uses(index: Index, asked: Parameters) -> dict[str, Any]:
-    offers = offers_for(asked.text("word"), index.reader)
+def uses(index: Index, parameters: Parameters) -> dict[str, Any]:
+    offers = offers_for(parameters.text("word"), index.reader)
     return {
         "word": offers.word,
         "uses": _uses(offers.uses),
@@ -87,14 +89,14 @@ def uses(index: Index, asked: Parameters) -> dict[str, Any]:
     }
 
 
-def meanings(index: Index, asked: Parameters) -> dict[str, Any]:
-    words = read_words(asked.text("word"))
+def meanings(index: Index, parameters: Parameters) -> dict[str, Any]:
+    words = read_words(parameters.text("word"))
     found = meanings_of(words[-1], index.reader) if words else []
     facts = ("number", "query", "share", "occurrences", "terms")
     return {"meanings": [{name: getattr(each, name) for name in facts} for each in found]}
 
 
-def examples(index: Index, asked: Parameters) -> dict[str, Any]:
+def examples(index: Index, parameters: Parameters) -> dict[str, Any]:
     homographs, subjects = example_queries(index)
     return {
         "homographs": [{"word": word, "uses": _uses(uses)} for word, uses in homographs.items()],
@@ -102,15 +104,17 @@ def examples(index: Index, asked: Parameters) -> dict[str, Any]:
     }
 
 
-def _marked_text(index: Index, asked: Parameters) -> tuple[int, MarkedText]:
-    row = index.reader.row_of_id[asked.document("id", index)]
-    return row, MarkedText(index.reader, row, asked.text("q", ""), **asked.choices("space"))
+def _marked_text(index: Index, parameters: Parameters) -> tuple[int, MarkedText]:
+    row = index.reader.row_of_id[parameters.document("id", index)]
+    return row, MarkedText(
+        index.reader, row, parameters.text("q", ""), **parameters.choices("space")
+    )
 
 
-def document(index: Index, asked: Parameters) -> dict[str, Any]:
-    reader, (row, text) = index.reader, _marked_text(index, asked)
-    start = asked.number("start", 0, 0, text.length - 1)
-    passages = text.passages(start, start + asked.number("count", 8, 1, MAX_COUNT))
+def document(index: Index, parameters: Parameters) -> dict[str, Any]:
+    reader, (row, text) = index.reader, _marked_text(index, parameters)
+    start = parameters.number("start", 0, 0, text.length - 1)
+    passages = text.passages(start, start + parameters.number("count", 8, 1, MAX_COUNT))
     return {name: reader.field(name, row) for name in ("id", "author", "attachment")} | {
         "title": reader.title(row),
         "path": reader.path(row),
@@ -121,9 +125,9 @@ def document(index: Index, asked: Parameters) -> dict[str, Any]:
     }
 
 
-def matches(index: Index, asked: Parameters) -> dict[str, Any]:
-    _, text = _marked_text(index, asked)
-    passage = asked.number("passage", 0, 0, MAX_PLACE) if "passage" in asked else None
+def matches(index: Index, parameters: Parameters) -> dict[str, Any]:
+    _, text = _marked_text(index, parameters)
+    passage = parameters.number("passage", 0, 0, MAX_OFFSET) if "passage" in parameters else None
     return {"counts": list(text.match_counts.items()), "opening": text.opening(passage)._asdict()}
 
 

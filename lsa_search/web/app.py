@@ -49,7 +49,9 @@ def make_app(live: LiveIndex, keys: Keys, host: str = "127.0.0.1") -> ASGIApp:
         Route("/original", original),
         Mount("/", StaticFiles(directory=STATIC, html=True)),
     ]
-    handlers: dict[Any, Any] = dict.fromkeys((HTTPException, LsaSearchError, Exception), _explain)
+    handlers: dict[Any, Any] = dict.fromkeys(
+        (HTTPException, LsaSearchError, Exception), _error_response
+    )
     return Guard(KeyCheck(Starlette(routes=routes, exception_handlers=handlers), keys), host)
 
 
@@ -67,7 +69,7 @@ def _endpoint(live: LiveIndex, answer: Answer) -> Callable[[Request], Response]:
     return respond
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refusal(request, error.detail, error.status_code)
     if isinstance(error, LsaSearchError):

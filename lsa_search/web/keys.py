@@ -43,7 +43,7 @@ class Keys:
 
 
 def _equal(given: str, key: str) -> bool:
-    """In a time that does not tell how much of it is right."""
+    """Compares in constant time."""
     return secrets.compare_digest(given.encode(errors="replace"), key.encode())
 
 
@@ -68,11 +68,8 @@ class KeyCheck:
         admitted = any(
             map(self._keys.accepts, (bearer, request.cookies.get(cookie, ""), in_address))
         )
-        if (
-            in_address
-            and request.scope["path"] == "/"
-            and (self._keys.redeem(in_address) or admitted)
-        ):
+        opens_the_page = in_address and request.scope["path"] == "/"
+        if opens_the_page and (self._keys.redeem(in_address) or admitted):
             return self._trade_for_cookie(request, cookie)
         if admitted:
             return self._app

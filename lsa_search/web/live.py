@@ -12,7 +12,7 @@ Stamp = list[tuple[int, ...]]
 
 
 class LiveIndex:
-    """The newest snapshot of a stored index that was whole. `loaded` is called with each."""
+    """The newest undamaged snapshot of a stored index. `loaded` is called with each new one."""
 
     def __init__(self, folder: Path, loaded: Callable[[Index], None] = lambda index: None) -> None:
         self.folder = folder
@@ -38,7 +38,7 @@ class LiveIndex:
         return index
 
     def _read_stamp(self) -> Stamp:
-        # A folder that is being copied or mended gets whole without its manifest changing again.
+        # After a fault every file is watched: a copy can finish without the manifest changing.
         return _stamp(sorted(self.folder.glob("*")) if self.fault else [self.folder / MANIFEST])
 
 

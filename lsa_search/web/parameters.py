@@ -10,7 +10,7 @@ from lsa_search.index import Index
 
 MAX_TOP = 200
 MAX_PASSAGES = 1000
-MAX_PLACE = 10**9
+MAX_OFFSET = 10**9
 MAX_TEXT = 2000
 
 

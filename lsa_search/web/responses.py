@@ -1,4 +1,4 @@
-"""Answers as JSON, and refusals in the form that suits whoever asked."""
+"""Answers as JSON, and errors as JSON or plain text."""
 
 import json
 from typing import Any

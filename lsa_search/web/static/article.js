@@ -40,7 +40,7 @@ export class Article {
     return [...this.element.querySelectorAll("section > :is(p, h3)")].find(this.isInView, this);
   }
 
-  // A button that gives way to the passages from `start` up to `stop`, a batch at a time.
+  // A button that loads the passages from `start` up to `stop` in its place, a batch at a time.
   #moreButton(start, stop, earlier) {
     if (start >= stop) return null;
     const count = Math.min(BATCH, stop - start);

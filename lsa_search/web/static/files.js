@@ -1,4 +1,4 @@
-// Where a document came from: its file, the way to the original, and whether that has changed.
+// Where a document came from: its file, the link to the original, and whether that has changed.
 
 import { make } from "./elements.js";
 

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { cosine, counted, grouped, make, marked, titleOf } from "./elements.js";
 import { dotted, fileActions, placeOf, sourceOf } from "./files.js";
-import { recall, remember, searchOf, toDocument, toLike } from "./state.js";
+import { savedState, saveState, searchOf, toDocument, toLike } from "./state.js";
 
 const PASSAGES_AT_ONCE = 10;
 const MOST_PASSAGES = 1000;
@@ -26,8 +26,9 @@ const minorItem = (href, label, passage, state) =>
   make("li", make("a", { href }, label), snippetOf(passage, state));
 
 // The history entry keeps how much of each list is shown, by a key; 0 is folded.
-const shownOf = (key) => recall().unfolded?.[key] ?? 0;
-const keepShown = (key, count) => remember({ unfolded: { ...recall().unfolded, [key]: count } });
+const shownOf = (key) => savedState().unfolded?.[key] ?? 0;
+const keepShown = (key, count) =>
+  saveState({ unfolded: { ...savedState().unfolded, [key]: count } });
 
 function folded(kind, hit, summary, ...content) {
   const key = `${kind} ${hit.id}`;

@@ -14,7 +14,7 @@ function sharedLength(a, b) {
   return length;
 }
 
-// Equal titles give way to ids. A long beginning that two names share gives way to what differs.
+// A title that is not unique is replaced by the id. A long prefix that two names share is cut.
 export function shortNames(documents) {
   const isUnique = (title) => documents.filter((other) => other.title === title).length === 1;
   const names = documents.map(({ title, id }) => (title && isUnique(title) ? title : id));

@@ -5,7 +5,7 @@ import { cosine, counted, make, termLabel, titleOf } from "./elements.js";
 import { arrange, shortNames } from "./labels.js";
 import { notesOf } from "./notes.js";
 import { resultsView } from "./results.js";
-import { noteFilters, searchOf, toDocument, toTerm } from "./state.js";
+import { searchOf, setTypedFilters, toDocument, toTerm } from "./state.js";
 
 function place(plane, points) {
   const links = [...plane.children];
@@ -28,7 +28,7 @@ export async function mapView(state, about, signal) {
   const found = await ask("map", searchOf(state), signal);
   const { documents, terms, space } = found;
   if (!documents.length) return resultsView(state, about, signal); // It says what to try.
-  noteFilters(found.filters);
+  setTypedFilters(found.filters);
   const names = shortNames(documents);
   const documentLink = (hit, n) =>
     make(
@@ -40,18 +40,18 @@ export async function mapView(state, about, signal) {
   const termLink = ({ term }) =>
     make("a.term", { href: toTerm(term) }, termLabel(term, space, about));
   const plane = make("div.plane", documents.map(documentLink), terms.map(termLink));
-  // A rule of no height reports changes of width alone, which placing the labels never causes.
-  const rule = make("div");
+  // An empty element is observed, not the plane, whose height changes when labels are placed.
+  const widthProbe = make("div");
   const observer = new ResizeObserver(() =>
-    rule.isConnected ? place(plane, [...documents, ...terms]) : observer.disconnect(),
+    widthProbe.isConnected ? place(plane, [...documents, ...terms]) : observer.disconnect(),
   );
-  observer.observe(rule);
+  observer.observe(widthProbe);
   const summary = `${counted(documents.length, "document")} and ${counted(terms.length, "term")}`;
   const caption = make(
     "figcaption.caption",
     `${summary}. Documents are numbered by rank, and things that lie close together are near in `,
     "meaning. Distances are approximate, and the axes have no meaning.",
   );
-  const figure = make("figure.map", caption, make("div.frame", rule, plane));
+  const figure = make("figure.map", caption, make("div.frame", widthProbe, plane));
   return { element: make("div", notesOf(found, state, about), figure), summary };
 }

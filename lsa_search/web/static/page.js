@@ -15,8 +15,8 @@ import {
   changed,
   followLinks,
   go,
-  noteFilters,
   readState,
+  setTypedFilters,
 } from "./state.js";
 import { welcomeView } from "./welcome.js";
 
@@ -25,7 +25,7 @@ const VIEWS = [
   { name: "compare", label: "Tagged and untagged", draw: comparisonView },
   { name: "map", label: "Map", draw: mapView },
 ];
-const MENUS = { sort: "cosine", rank: "hybrid" }; // each with the value that needs no mention
+const MENUS = { sort: "cosine", rank: "hybrid" }; // each with its default, which the URL omits
 
 const byId = (id) => document.getElementById(id);
 const main = byId("view");
@@ -43,7 +43,7 @@ async function draw(state, { onlyLonger }) {
   document.title = asked ? `${asked} · lsa-search` : "lsa-search";
   main.ariaBusy = true;
   byId("status").textContent = "Searching…";
-  noteFilters([]);
+  setTypedFilters([]);
   let shown;
   try {
     const about = await ask("about", {}, signal);

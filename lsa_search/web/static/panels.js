@@ -1,4 +1,4 @@
-// Beside the results: the uses and meanings of the query's word, and the terms that lie near the query.
+// Beside the results: the uses and meanings of the query's word, and the nearest terms.
 
 import { cosine, grouped, make, sideRow, termLabel } from "./elements.js";
 import { toTerm } from "./state.js";

@@ -1,6 +1,6 @@
 // Keeps the scroll position and the keyboard focus through Back, Forward and a reload.
 
-import { recall, remember } from "./state.js";
+import { savedState, saveState } from "./state.js";
 
 const PAUSE_MS = 150; // Browsers refuse to rewrite the history many times a second.
 
@@ -11,12 +11,12 @@ let timer;
 function savePlace() {
   clearTimeout(timer);
   if (main.ariaBusy || document.querySelector("dialog[open]")) return;
-  remember({ scroll: scrollY, focus: stops().indexOf(document.activeElement) });
+  saveState({ scroll: scrollY, focus: stops().indexOf(document.activeElement) });
 }
 
 // Gives whether this history entry had a focus to return to.
 export function restorePlace() {
-  const { scroll = 0, focus = -1 } = recall();
+  const { scroll = 0, focus = -1 } = savedState();
   stops()[focus]?.focus({ preventScroll: true });
   scrollTo(0, scroll);
   return focus >= 0;

@@ -1,4 +1,4 @@
-// The sheet that shows a document, opened at a match, with the way to the other matches.
+// The dialog that shows a document, opens it at a match, and steps through the other matches.
 
 import { ask, latestOnly } from "./api.js";
 import { Article } from "./article.js";
@@ -12,7 +12,7 @@ const byId = (id) => document.getElementById(id);
 const dialog = byId("reader");
 const nextSignal = latestOnly();
 const close = () => go(changed(CLOSED));
-let openId; // the document that the sheet shows
+let openId; // the document that the dialog shows
 let step = () => {}; // goes to the next match, or with -1 to the previous one
 
 function showHeader(title, ...facts) {
@@ -117,7 +117,7 @@ export function showReader(state) {
   byId("find").onkeydown = ({ key, shiftKey, isComposing, target }) => {
     if (key !== "Enter" || isComposing) return;
     if (target.value.trim() === query.trim()) return void move(shiftKey ? -1 : 1);
-    // A space stands for no query at all, where nothing would stand for the list's.
+    // An empty `find` would fall back to the list's query, so a cleared box is sent as a space.
     go(changed({ find: target.value.trim() || " ", passage: undefined }), { replace: true });
   };
   read(state, signal).catch((error) => fail(error, state));

@@ -6,7 +6,14 @@ import { facetPanels } from "./facets.js";
 import { hitItem } from "./hit.js";
 import { COSINE, SPACES, notesOf } from "./notes.js";
 import { meaningsPanel, termsPanel, usesPanel } from "./panels.js";
-import { FROM_THE_TOP, changed, noteFilters, recall, searchOf, toDocument } from "./state.js";
+import {
+  FROM_THE_TOP,
+  changed,
+  savedState,
+  searchOf,
+  setTypedFilters,
+  toDocument,
+} from "./state.js";
 
 const PAGE = 20;
 const RELATED_TERMS = 10;
@@ -62,22 +69,25 @@ async function relatedTerms(state, about, signal) {
     (near) => section.append(...termsPanel(near, about)),
     () => section.remove(),
   );
-  if (recall().focus >= 0) await filled;
+  if (savedState().focus >= 0) await filled;
   return section;
 }
 
 export async function resultsView(state, about, signal) {
   const { q, like } = state;
   const offset = Number(state.offset) || 0;
-  const [found, model] = await Promise.all([
+  const [found, likeDocument] = await Promise.all([
     ask("search", { ...searchOf(state), facets: 1 }, signal),
     like && ask("document", { id: like, count: 1 }, signal),
   ]);
   const word = q && onlyWord(q, found.filters);
-  noteFilters(found.filters);
+  setTypedFilters(found.filters);
   const hits = found.results;
   const summary = summaryOf(found, offset);
-  const subject = model && [" like ", make("a", { href: toDocument(model) }, titleOf(model))];
+  const subject = likeDocument && [
+    " like ",
+    make("a", { href: toDocument(likeDocument) }, titleOf(likeDocument)),
+  ];
   const isRanked = hits.some((hit) => hit.cosine > 0);
   const examples = make("a", { href: "?" }, "See what this index holds.");
   const advice = found.total ? "The list ends before this." : like ? UNLIKE : ADVICE;

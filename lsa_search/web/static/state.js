@@ -1,5 +1,6 @@
 // The page's state is its URL, so that links, reloading and Back all work alike.
 
+// The keys that decide which results are listed.
 export const LISTING = ["q", "like", "filter", "view", "rank", "sort", "offset"];
 const KEYS = [...LISTING, "top", "doc", "passage", "find"];
 
@@ -17,6 +18,7 @@ export function changed(changes) {
   return `?${new URLSearchParams(pairs.filter(([, value]) => value !== undefined && value !== ""))}`;
 }
 
+// Changes that close the reader, and that also return to the start of the list.
 export const CLOSED = { doc: undefined, passage: undefined, find: undefined };
 export const FROM_THE_TOP = { ...CLOSED, top: undefined, offset: undefined };
 
@@ -28,7 +30,7 @@ export const searchOf = ({ q, like, filter, rank, sort, top, offset }) => ({
 
 // Filters that were typed into the query. They stay when a link leads to another one.
 let typedFilters = [];
-export const noteFilters = (filters) => (typedFilters = filters);
+export const setTypedFilters = (filters) => (typedFilters = filters);
 const keptFilters = () => [...new Set([...readState().filter, ...typedFilters])];
 
 export const toQuery = (q) => changed({ ...FROM_THE_TOP, q, like: undefined });
@@ -40,8 +42,8 @@ export const toFilters = (filter) => changed({ ...FROM_THE_TOP, filter });
 export const toDocument = ({ id, passage }) => changed({ ...CLOSED, doc: id, passage });
 
 // What a history entry keeps beside its URL: the scroll position, the focus, and what is unfolded.
-export const recall = () => history.state ?? {};
-export const remember = (facts) => history.replaceState({ ...recall(), ...facts }, "");
+export const savedState = () => history.state ?? {};
+export const saveState = (facts) => history.replaceState({ ...savedState(), ...facts }, "");
 
 const listingOf = (url) => LISTING.map((key) => url.searchParams.getAll(key)).join("\n");
 
@@ -49,7 +51,7 @@ export function go(address, { replace = false } = {}) {
   dispatchEvent(new Event("leaving"));
   const [from, to] = [new URL(location), new URL(address, location)];
   const same = from.search === to.search;
-  const kept = !same && listingOf(from) === listingOf(to) ? recall() : null;
+  const kept = !same && listingOf(from) === listingOf(to) ? savedState() : null;
   history[replace || same ? "replaceState" : "pushState"](kept, "", address);
   dispatchEvent(new CustomEvent("state", { detail: { again: same } }));
 }
