@@ -27,8 +27,8 @@ class Collection:
 
     def of_documents(self, ids: Sequence[str]) -> "Collection":
         """With the documents' own `ids` in the judgements, and a note on those that are missing."""
-        meant = as_known({name for grades in self.qrels.values() for name in grades}, set(ids))
-        qrels = {q: {meant[d]: g for d, g in grades.items()} for q, grades in self.qrels.items()}
+        id_of = as_known({name for grades in self.qrels.values() for name in grades}, set(ids))
+        qrels = {q: {id_of[d]: g for d, g in grades.items()} for q, grades in self.qrels.items()}
         relevant = {d for grades in qrels.values() for d, grade in grades.items() if grade > 0}
         missing = sorted(relevant.difference(ids))
         if len(missing) == len(relevant):
@@ -36,7 +36,8 @@ class Collection:
                 f"No relevant document of {self.qrels_path} is in {self.corpus}. The judgements "
                 f'have ids like "{missing[0]}"; give them the documents\' ids, like "{ids[0]}".'
             )
-        lacking = f"Relevant documents that the index lacks, so none finds them: {_some(missing)}"
+        lacking = "Relevant documents that the index lacks, so none finds them: "
+        lacking += _count_and_examples(missing)
         return replace(self, qrels=qrels, notes=(*self.notes, lacking) if missing else self.notes)
 
 
@@ -76,11 +77,13 @@ def read_collection(
             f'No query of {queries} is judged in {qrels}. The queries have ids like "'
             f'{next(iter(texts))}", the judgements like "{next(iter(grades))}". Make them agree.'
         )
-    left = {
+    unmatched = {
         "Queries without judgements, which are left out": [q for q in texts if q not in grades],
         "Judged queries without a text, which score 0": [q for q in grades if q not in texts],
     }
-    notes = tuple(f"{what}: {_some(names)}" for what, names in left.items() if names)
+    notes = tuple(
+        f"{what}: {_count_and_examples(names)}" for what, names in unmatched.items() if names
+    )
     return Collection(name_after(os.fspath(path)), corpus, judged, grades, Path(qrels), notes)
 
 
@@ -97,5 +100,5 @@ def _find(folder: Path, patterns: Iterable[str]) -> Path | None:
     return None
 
 
-def _some(names: list[str]) -> str:
-    return f"{len(names):,} ({', '.join(names[:3])}{', …' * (len(names) > 3)})"
+def _count_and_examples(names: list[str]) -> str:
+    return f"{len(names):,} ({', '.join(names[:3])}{', …' if len(names) > 3 else ''})"

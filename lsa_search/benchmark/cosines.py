@@ -91,11 +91,12 @@ class CosineResult:
 
 @study
 def ambiguous_words(index: Index, count: int = 10) -> list[str]:
-    """The `count` words of an `index` whose second word class occurs most often, one a stem."""
+    """The `count` words of an `index` whose second word class occurs most often, one per stem."""
     check_range(1, count=count)
     reader = index.reader
     found = find_homographs(reader, minimum=0, class_of=_CLASS_OF)
-    stems, by_stem = reader.corpus.lexicon.stems[found.uses[:, 0]].tolist(), dict[int, str]()
+    stems = reader.corpus.lexicon.stems[found.uses[:, 0]].tolist()
+    by_stem: dict[int, str] = {}
     for stem, word in zip(stems, found.spellings, strict=True):
         if len(word) >= _SHORTEST_WORD:
             by_stem.setdefault(stem, word)
@@ -130,8 +131,15 @@ def measure_cosines(
     name = name or (index.folder.name if index.folder else "memory")
     if (tags := index.settings.tags) == "coarse":
         notes.append("This index has coarse tags: _nn and _nnp are one, as are all verb tags.")
-    remarks = tuple(dict.fromkeys(notes))
-    return CosineResult(name, (*queries,), (*documents,), (*terms,), remarks, tags, given)
+    return CosineResult(
+        index=name,
+        queries=tuple(queries),
+        documents=tuple(documents),
+        terms=tuple(terms),
+        notes=tuple(dict.fromkeys(notes)),
+        tags=tags,
+        given=given,
+    )
 
 
 def _listed_terms(index: Index, terms: Results[Term]) -> Listed:

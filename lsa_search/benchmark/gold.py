@@ -24,7 +24,7 @@ class Sentence(NamedTuple):
 
     @property
     def tagged(self) -> str:
-        """word_TAG word_TAG"""
+        """The sentence as `word_TAG` text."""
         return _tagged(self.words)
 
 
@@ -33,10 +33,7 @@ def read_gold(path: Location) -> list[Sentence]:
     lines = [line.strip() for line in read_text(path).split("\n")]
     lines = ["" if _HEADER.fullmatch(line) else line for line in lines]
     first = next((line for line in lines if line and not _COMMENT.match(line)), "")
-    delimiter = "\t" if "\t" in first else sniff_delimiter(first, ";,")
-    columns = len(_cells(first, delimiter)) if first_untagged(first) else 1
-    if delimiter != "\t":  # Only a word and its tag are saved so.
-        columns = 2 if columns == 2 and " " not in first else 1
+    delimiter, columns = _layout(first)
     lines = [line if line.strip(delimiter) else "" for line in lines]
     sentences: list[Sentence] = []
     text, words = "", list[Word]()
@@ -56,12 +53,21 @@ def read_gold(path: Location) -> list[Sentence]:
     return sentences
 
 
+def _layout(line: str) -> tuple[str, int]:
+    """A file's delimiter, and its columns: 1 for `word_TAG`, 2 for word and tag, or CoNLL-U's."""
+    delimiter = "\t" if "\t" in line else sniff_delimiter(line, ";,")
+    columns = len(_cells(line, delimiter)) if first_untagged(line) else 1
+    if delimiter != "\t":  # A comma or semicolon counts only between one word and its tag.
+        columns = 2 if columns == 2 and " " not in line else 1
+    return delimiter, columns
+
+
 def _cells(line: str, delimiter: str) -> list[str]:
+    """Quotation marks may enclose a word and its tag. In any other line they are words."""
     cells = split_line(line, delimiter)
-    return [
-        cell.strip()
-        for cell in (cells if len(cells) == 2 and all(cells) else line.split(delimiter))
-    ]
+    if len(cells) != 2 or not all(cells):
+        cells = line.split(delimiter)
+    return [cell.strip() for cell in cells]
 
 
 def _read_words(line: str, delimiter: str, columns: int) -> list[Word]:

@@ -122,15 +122,15 @@ def measure_homographs(
         )
     texts = [each.tagged if tagger == "pretagged" else each.text for each in sentences]
     index = _index(texts, tagger=tagger, model=model)
-    how: dict[str, Any] = {"top": len(texts), "rank": "keyword", "everything": True}
+    options: dict[str, Any] = {"top": len(texts), "rank": "keyword", "everything": True}
     names = [f"{word}_{kind}" for word, kind in wanted]
-    tagged = index.search_many(names, space="tagged", **how)
-    bare = index.search_many((word for word, _ in wanted), space="untagged", **how)
+    tagged = index.search_many(names, space="tagged", **options)
+    bare = index.search_many((word for word, _ in wanted), space="untagged", **options)
     queries = []
     for name, relevant, *answers in zip(names, wanted.values(), tagged, bare, strict=True):
         found = (Found(len(hits), sum(int(hit.id) in relevant for hit in hits)) for hits in answers)
         queries.append(Homograph(name, len(relevant), *found))
-    return HomographResult((*paths,), tagger, len(texts), minimum, (*queries,))
+    return HomographResult(tuple(paths), tagger, len(texts), minimum, tuple(queries))
 
 
 def _relevant_sentences(sentences: list[Sentence], minimum: int) -> dict[tuple[str, str], set[int]]:
@@ -143,7 +143,8 @@ def _relevant_sentences(sentences: list[Sentence], minimum: int) -> dict[tuple[s
         for kind in sorted(CLASSES):
             if len(some := vocabulary.with_tag(uses[roles[uses] == CONTENT], kind)):
                 rows = set(documents_at(reader.corpus, occurrences(some, reader)).tolist())
-                found |= {(word, kind): rows} if len(rows) >= minimum else {}
+                if len(rows) >= minimum:
+                    found[word, kind] = rows
         return found
 
     words = list(map(by_class, sorted(find_homographs(reader, minimum=minimum).spellings)))

@@ -22,7 +22,8 @@ from lsa_search.store.names import name_after
 WORDS = (25, 100)
 SAMPLE = 3000  # Each document is compared with each other one.
 
-_READING = ("include", "exclude", "text_field", "id_field", "ocr")
+_QUERIES_AT_ONCE = 256
+_READING_OPTIONS = ("include", "exclude", "text_field", "id_field", "ocr")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _read_labelled(
 ) -> tuple[list[Document], list[str]]:
     """Distinct documents whose label another one shares, and notes on the rest."""
     # Read as plain text, which leaves the tags of pretagged text in it.
-    reading: Any = {name: getattr(settings, name) for name in _READING}
+    reading: Any = {name: getattr(settings, name) for name in _READING_OPTIONS}
     index = Index.build(source, tags="none", factors=1, passage_words=0, **reading)
     too_few = SourceError(
         f'"{source}" needs two labels or more, with two documents or more each. '
@@ -106,12 +107,12 @@ def _read_labelled(
         raise too_few from None
     chosen = np.sort(np.random.default_rng(seed).permutation(len(rows))[:sample])
     shared = np.bincount(classes[chosen])[classes[chosen]] > 1
+    unsampled = len(rows) - len(chosen)
     left_out = {
         "they cannot be read": len(index.info().skipped),
         "they have no label": len(index) - len(rows) - copies,
         "they are copies": copies,
-        f"they are not in the sample of {sample:,}, drawn with seed {seed}": len(rows)
-        - len(chosen),
+        f"they are not in the sample of {sample:,}, drawn with seed {seed}": unsampled,
         "no other document has their label": int((~shared).sum()),
     }
     rows, classes = rows[chosen[shared]].tolist(), classes[chosen[shared]].tolist()
@@ -139,7 +140,10 @@ def _measure(documents: list[Document], words: int | None, options: Options) -> 
 
 
 def _cut(text: str, words: int | None) -> str:
-    last = words and next(islice(re.finditer(r"\S+", text), words - 1, None), None)
+    """The text up to the end of its first `words` words, or all of it."""
+    if words is None:
+        return text
+    last = next(islice(re.finditer(r"\S+", text), words - 1, None), None)
     return text[: last.end()] if last else text
 
 
@@ -151,7 +155,7 @@ def score_neighbours(index: Index, space: SpaceName, classes: np.ndarray) -> dic
     units = index.reader.space(space).projection.vectors.units(np.arange(len(classes)))
     originals = index.reader.relations.originals
     rows = []
-    for queries in np.array_split(np.arange(len(classes)), len(classes) // 256 + 1):
+    for queries in np.array_split(np.arange(len(classes)), len(classes) // _QUERIES_AT_ONCE + 1):
         cosines = units[queries] @ units.T
         others = originals[queries, None] != originals
         wanted = (classes[queries, None] == classes) & others

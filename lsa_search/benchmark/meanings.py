@@ -31,9 +31,9 @@ PAIRS = 40
 TOP = 10
 MEASURES = ("accuracy", "baseline", "precision")
 _NOUNS = 2000  # Pairs are drawn from so many of the commonest.
-_LEAST_DOCUMENTS, _MOST_OCCURRENCES = 2 * TOP, 5000
-_MOST_UNEVEN = 3  # One word of a pair is at most so many times as common as the other.
-_MOST_DOCUMENTS = 30_000  # that are indexed anew
+_MIN_DOCUMENTS, _MAX_OCCURRENCES = 2 * TOP, 5000
+_MAX_RATIO = 3  # One word of a pair is at most so many times as common as the other.
+_MAX_DOCUMENTS = 30_000  # that are indexed anew
 _RELATED = 0.05  # the cosine from which two words are not paired
 
 # Model-chosen words that have one meaning in everyday English.
@@ -79,7 +79,7 @@ def measure_meanings(index: Index, *, pairs: int = PAIRS, seed: int = 0) -> Mean
     if drawn := _unrelated_pairs(index, pairs, seed):
         merged = Index.build(_merged_documents(drawn, reader), tags="none")
         results = [_tell_apart(pair, merged) for pair in drawn]
-    single = [word for word in _ONE_MEANING.split() if _testable(word, reader)]
+    single = [word for word in _ONE_MEANING.split() if _count_if_testable(word, reader)]
     split = [word for word in single if len(meanings_of(Word(word), reader)) > 1]
     return MeaningsReport(results, len(single), split)
 
@@ -89,12 +89,12 @@ def _documents_with(word: str, reader: IndexReader) -> np.ndarray:
     return np.unique(documents_at(reader.corpus, positions))
 
 
-def _testable(word: str, reader: IndexReader) -> int:
+def _count_if_testable(word: str, reader: IndexReader) -> int:
     """How often a word occurs, or 0 if it is too rare or too common to test."""
     count = int(reader.corpus.lexicon.counts[reader.vocabulary.spelled(word)].sum())
-    if not _LEAST_DOCUMENTS <= count <= _MOST_OCCURRENCES:
+    if not _MIN_DOCUMENTS <= count <= _MAX_OCCURRENCES:
         return 0
-    return count if len(_documents_with(word, reader)) >= _LEAST_DOCUMENTS else 0
+    return count if len(_documents_with(word, reader)) >= _MIN_DOCUMENTS else 0
 
 
 def _unrelated_pairs(index: Index, count: int, seed: int) -> list[tuple[str, str]]:
@@ -103,23 +103,23 @@ def _unrelated_pairs(index: Index, count: int, seed: int) -> list[tuple[str, str
     spellings = reader.vocabulary.commonest_spellings(np.flatnonzero(nouns), _NOUNS)
     words = [word for word in spellings if re.fullmatch("[a-z]{4,30}", word)]
     pairs: list[tuple[str, str]] = []
-    waiting: dict[str, int] = {}
+    unpaired: dict[str, int] = {}
     for word in np.random.default_rng(seed).permutation(words).tolist():
         if len(pairs) == count:
             break
-        if not (size := _testable(word, reader)):
+        if not (size := _count_if_testable(word, reader)):
             continue
         partners = (
             other
-            for other, other_size in waiting.items()
-            if max(size, other_size) <= _MOST_UNEVEN * min(size, other_size)
+            for other, other_size in unpaired.items()
+            if max(size, other_size) <= _MAX_RATIO * min(size, other_size)
             and word_cosines([Word(word), Word(other)], reader, Scope(None, []))[0][0, 1] < _RELATED
         )
         if partner := next(partners, None):
             pairs.append((partner, word))
-            del waiting[partner]
+            del unpaired[partner]
         else:
-            waiting[word] = size
+            unpaired[word] = size
     return pairs
 
 
@@ -132,7 +132,7 @@ def _merged_documents(pairs: list[tuple[str, str]], reader: IndexReader) -> Iter
         return re.sub(r"\w+", lambda word: pseudo_words.get(word[0].lower(), word[0]), text)
 
     rows = np.unique(np.concatenate([_documents_with(word, reader) for word in pseudo_words]))
-    for row in evenly(rows, _MOST_DOCUMENTS).tolist():
+    for row in evenly(rows, _MAX_DOCUMENTS).tolist():
         document = reader.corpus.document(row)
         yield Document(str(row), merge(document.text), merge(document.title))
 

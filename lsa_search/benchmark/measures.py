@@ -43,8 +43,10 @@ class Difference(NamedTuple):
     def of(cls, scores: np.ndarray, baseline: np.ndarray) -> "Difference":
         gains = (scores - baseline).round(12)
         mean, p = float(gains.mean()), None
-        if len(gains) > 1:  # The test is undefined where all the gains are equal.
-            p = float(ttest_1samp(gains, 0).pvalue if np.ptp(gains) else mean == 0)
+        if np.ptp(gains):
+            p = float(ttest_1samp(gains, 0).pvalue)
+        elif len(gains) > 1:  # The test is undefined where all the gains are equal.
+            p = 0.0 if mean else 1.0
         return cls(mean, p, int((gains > 0).sum()), int((gains < 0).sum()))
 
 

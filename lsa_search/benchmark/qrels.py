@@ -44,14 +44,15 @@ def read_qrels(path: Location) -> Qrels:
 def as_known(names: Collection[str], known: Container[str]) -> dict[str, str]:
     """The id that each of the judgements' `names` means.
 
-    They may be written as they are, or as in a run. The reading that finds more of them holds.
+    Names may be plain, or escaped as in a run. They are all read in the way that makes more of
+    them `known`.
     """
     readings = {name: name for name in names}, {name: unescape(name) for name in names}
     return max(readings, key=lambda reading: sum(name in known for name in reading.values()))
 
 
 def _words(cells: list[str]) -> list[str]:
-    """Columns that are lined up with both tabs and spaces are parted at both."""
+    """Columns that are lined up with both tabs and spaces are split at both."""
     return " ".join(cells).split()
 
 

@@ -124,7 +124,7 @@ def measure_retrieval(
     for factors in sweep:
         check_range(1, MAX_FACTORS, sweep=factors)
     tagged_queries(collection.queries, settings)  # Loads the tagger, and refuses faulty queries.
-    import_module("lsa_search.space.fitting")  # Or the first build's time would include SciPy's.
+    import_module("lsa_search.space.fitting")  # So that no build's time includes importing SciPy.
 
     build = partial(Index.build, collection.corpus, progress=progress)
     fine, fine_seconds = _timed(partial(build, **options))
@@ -132,22 +132,17 @@ def measure_retrieval(
     trial = Trial(collection, settings, None if runs is None else Runs(Path(runs), fine))
     notes = list(collection.notes)
     notes += [f"Skipped {fault['path']}: {fault['reason']}" for fault in info.skipped[:5]]
-    if len(collection.queries) >= _MANY_QUERIES:  # Or one system's time would include compiling.
+    if len(collection.queries) >= _MANY_QUERIES:  # So that no system's time includes compiling.
         progress("Preparing to search", 0, 0)
         fine.warm_up()
-    shared = fine, fine_seconds
-    untagged: Options = {**options, "tags": "none"}
-    makers: dict[str, Callable[[], tuple[Index, float]]] = {
-        # Pronouns are resolved by tags, so then even the untagged space needs the tagged build.
-        "untagged": lambda: (
-            shared if settings.resolve_pronouns else _timed(partial(build, **untagged))
-        ),
-        "fine": lambda: shared,
-        "coarse": lambda: _timed(partial(fine.variant, tags="coarse", progress=progress)),
-    }
-    systems: dict[str, System] = {}
-    for name, make in makers.items():
-        systems |= trial.systems(name, *make())
+    if settings.resolve_pronouns:  # That needs tags, even for the untagged space.
+        systems = trial.systems("untagged", fine, fine_seconds)
+    else:
+        untagged: Options = {**options, "tags": "none"}
+        systems = trial.systems("untagged", *_timed(partial(build, **untagged)))
+    systems |= trial.systems("fine", fine, fine_seconds)
+    build_coarse = partial(fine.variant, tags="coarse", progress=progress)
+    systems |= trial.systems("coarse", *_timed(build_coarse))
     if baseline:
         progress("Indexing and searching with Whoosh", 0, 0)
         systems[BASELINE] = trial.baseline(fine)
@@ -165,7 +160,7 @@ def measure_retrieval(
 
 
 class Runs:
-    """A folder for the systems' runs. It must have no other kind of file in a run's place."""
+    """A folder for the systems' runs. It is refused at once if a run would replace another file."""
 
     def __init__(self, folder: Path, index: Index) -> None:
         self._folder, self._index = folder, index
@@ -190,7 +185,7 @@ class Trial:
     def systems(self, name: str, index: Index, build_seconds: float = 0) -> dict[str, System]:
         """Both rankings in the untagged space if that is the `name`, or else in the tagged one."""
         space: SpaceName = "untagged" if name == "untagged" else "tagged"
-        tagging = self._tagging * (space == "tagged")
+        tagging = self._tagging if space == "tagged" else 0
         systems = {}
         for rank in RANKINGS:
             found = index.search_many(
@@ -228,7 +223,7 @@ def _sweep(
         variant = index.variant(factors=number)
         systems = trial.systems("untagged", variant) | trial.systems("fine", variant)
         factors = _factors(variant)
-        del variant
+        del variant  # Frees its memory before the next one is built.
         systems |= trial.systems("coarse", index.variant(factors=number, tags="coarse"))
         yield SweepPoint(factors, {name: each.scores.means() for name, each in systems.items()})
         if factors < number:  # The matrix has no more.

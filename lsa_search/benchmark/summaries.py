@@ -41,7 +41,7 @@ def summary_of(result: Result) -> Summary:
 
 
 def _verdict(difference: Difference, subject: str, measure: str) -> str:
-    """Fine tags made results worse: they lowered MAP by 0.012, which is ... (p = 0.003)."""
+    """A sentence on whether the `subject`, such as "Fine tags", changed a `measure`."""
     mean, p = difference.mean, difference.p
     if not (difference.better or difference.worse):
         return f"{subject} made no difference: no query's {measure} changed."
@@ -132,11 +132,7 @@ def _lengths(result: LengthResult) -> Summary:
         f"{' '.join(verdicts)} This test overstates how sure a difference is.",
         f"This part uses each of the {result.documents:,} documents as a query, by latent cosine. "
         "The others with its label are relevant.",
-        _SPACES
-        | {
-            **_PRECISIONS,
-            "p": _P,
-        },
+        _SPACES | _PRECISIONS | {"p": _P},
     )
 
 
@@ -152,7 +148,7 @@ def _meanings(result: MeaningsReport) -> Summary:
         "Meanings of a word",
         finding,
         f"This part uses {len(result.pairs):,} pairs of unrelated nouns. Each pair is merged into "
-        "one word, whose meanings should part the two again.",
+        "one word, whose meanings should tell the two apart.",
         {
             "accuracy": "The share of occurrences whose meaning is mostly of their own word.",
             "baseline": "The share of the commoner word.",

@@ -71,14 +71,15 @@ def _quality(result: RetrievalResult) -> Table:
         for name, s in result.systems.items()
     ]
     settings = result.settings
+    pronouns = ", pronouns resolved" if settings["resolve_pronouns"] else ""
     return Table(
         f"Retrieval in {result.collection}: {result.documents:,} documents, "
         f"{len(result.queries):,} queries",
         ("system", *MEASURES.values(), "build, s", "query, s"),
         rows,
         f"{settings['factors']} factors, {settings['weighting']} weights, the {settings['tagger']} "
-        f"tagger{', pronouns resolved' * settings['resolve_pronouns']}. A build with tags makes "
-        "both spaces; the coarse one reuses the fine one's tags.",
+        f"tagger{pronouns}. A build with tags makes both spaces; the coarse one reuses the fine "
+        "one's tags.",
     )
 
 
@@ -147,9 +148,9 @@ def _lengths(result: LengthResult) -> Table:
         for name, scores in length.scores.items():
             means = (float(scores[measure].mean()) for measure in ("p@10", "map"))
             gain = _difference(length.against_untagged(name, "map"))
-            rows.append(
-                (length_name(length), name, *means, *((None, None) if name == "untagged" else gain))
-            )
+            if name == "untagged":
+                gain = None, None
+            rows.append((length_name(length), name, *means, *gain))
     return Table(
         f"Text length in {result.source}: {result.documents:,} documents, "
         f"{len(result.labels):,} labels",

@@ -25,7 +25,7 @@ class LineError(Exception):
 
 
 def read_rows(text: str, delimiters: str) -> tuple[list[Row], str]:
-    """The rows that are neither empty nor `# comments`, and which of `delimiters` parts them."""
+    """The rows that are neither empty nor `# comments`, and which of `delimiters` is in use."""
     text = COMMENT.sub("", text)
     delimiter = sniff_delimiter(text, delimiters)
     if declared := DECLARED_DELIMITER.match(text):
@@ -35,7 +35,8 @@ def read_rows(text: str, delimiters: str) -> tuple[list[Row], str]:
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        rows += [Row(line, cells)] if cells else []
+        if cells:
+            rows.append(Row(line, cells))
     return rows, delimiter
 
 
@@ -65,8 +66,9 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def find_columns(names: Sequence[str], wanted: Sequence[Sequence[str]]) -> list[int] | None:
-    """The place among `names` of each wanted column, which has these patterns, the best first.
+    """The place among `names` of each `wanted` column, or None if one is missing.
 
+    A wanted column is a list of regular expressions for its name, the preferred one first.
     Case and punctuation do not count: `Query ID` and `query_id` both match `queryid`.
     """
     plain = [re.sub(r"[\W_]", "", name.lower()) for name in names]

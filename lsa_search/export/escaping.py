@@ -1,4 +1,4 @@
-"""Ids and terms as single words, for formats in which white space parts the columns."""
+"""Ids and terms as single words, for formats in which white space separates columns."""
 
 import re
 from urllib.parse import quote, unquote

@@ -1,7 +1,7 @@
 """Sparse matrices as Matrix Market text.
 
-Every line has the same width, so that it is put together from tables of texts. That is several
-times as fast as printing each number.
+Each column has a fixed width, so lines are assembled by looking numbers up in tables of their
+texts. That is several times as fast as formatting each number.
 """
 
 from typing import TYPE_CHECKING, BinaryIO

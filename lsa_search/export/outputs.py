@@ -17,7 +17,7 @@ _OPENING_BYTES = 1 << 16
 
 
 class Kind(NamedTuple):
-    """A kind of file, which replaces only its like."""
+    """A kind of output file. A new one may overwrite only a file of the same kind."""
 
     name: str
     opening: re.Pattern[bytes]  # matches the start of such a file
@@ -80,7 +80,7 @@ def new_folder(path: Location) -> Iterator[Path]:
 
 
 def _drafts_in(folder: Path) -> TemporaryDirectory[str]:
-    """It is hidden, so a build or an update passes over it."""
+    """A temporary folder. It is hidden, so a build or an update passes over it."""
     return TemporaryDirectory(prefix=".lsa-search-", dir=folder)
 
 
@@ -95,6 +95,6 @@ def _writing(path: Location) -> Iterator[None]:
 
 
 def _is_source(file: Path, index: Index) -> bool:
-    """Under any of its names, such as a link's."""
+    """Whether the index read this file, under any name, such as that of a link."""
     paths = index.reader.files.paths.tolist()
     return any(os.path.exists(path) and file.samefile(path) for path in paths)  # noqa: PTH110

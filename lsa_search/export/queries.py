@@ -38,8 +38,10 @@ def read_queries(path: Location) -> dict[str, str]:
     text, queries = COMMENT.sub("", read_text(path)), dict[str, str]()
     if _JSON.match(text):
         read = _from_json
+    elif _TOPIC.search(text) and "<num>" in text.lower():
+        read = _from_topics
     else:
-        read = _from_topics if _TOPIC.search(text) and "<num>" in text.lower() else _from_table
+        read = _from_table
     try:
         for line, name, query in read(text):
             if not name:

@@ -52,15 +52,14 @@ def _write_copies(
             whole = document.id == name
             if name not in copies:
                 copies[name] = _free_name(target / name.lstrip("/"), ".txt" if whole else ".jsonl")
+            tagged = tag(document.heading + document.text) if whole else _record(document, tag)
             with copies[name].open("a", encoding="utf-8", errors="replace") as file:
-                print(
-                    tag(document.heading + document.text) if whole else _record(document, tag),
-                    file=file,
-                )
+                print(tagged, file=file)
     return len(copies), skipped
 
 
 def _free_name(path: Path, extension: str) -> Path:
+    """An unused name with this `extension`: a.md becomes a.md.txt. Its folder is created."""
     path.parent.mkdir(parents=True, exist_ok=True)
     while path.suffix.lower() != extension or path.exists():
         path = path.with_name(path.name + extension)

@@ -17,6 +17,7 @@ def write_word2vec(labels: Sequence[str], vectors: np.ndarray, file: BinaryIO) -
         some = slice(start, start + _ROWS_AT_ONCE)
         text = orjson.dumps(np.ascontiguousarray(vectors[some]), option=orjson.OPT_SERIALIZE_NUMPY)
         characters = np.frombuffer(text, np.uint8)
+        # Commas become spaces by subtraction, in one pass over the array.
         spaced = characters - (characters == ord(",")).view(np.uint8) * (ord(",") - ord(" "))
         rows = spaced.tobytes().split(b"]")  # Each begins with "[[" or " [".
         pairs = zip(labels[some], rows, strict=False)

@@ -47,13 +47,15 @@ class FlairTagger:
     def tag(self, tokens: Tokens) -> np.ndarray:
         from flair.data import Sentence
 
-        # flair drops empty tokens, so they never reach it, and keep the tag of unknown things.
+        # flair drops empty tokens, so they never reach it, and keep the tag XX.
         forms = ["".join(plain_form(form).split()) for form in tokens.forms]
         shown = np.flatnonzero(np.array(list(map(bool, forms)), bool)[tokens.ids])
         words = [forms[number] for number in tokens.ids[shown].tolist()]
         runs = np.searchsorted(shown, tokens.runs).tolist()
         windows = [window for run in pairwise(runs) for window in _windows(words, *run)]
-        windows.sort(key=lambda window: window.start - window.stop)  # like lengths pad least
+        windows.sort(
+            key=lambda window: window.start - window.stop
+        )  # Similar lengths need less padding.
 
         codes = np.full(len(tokens.ids), _UNKNOWN, np.uint8)
         for start in range(0, len(windows), BATCH):

@@ -13,6 +13,8 @@ from lsa_search.text.tags import CODES, UNTAGGED
 from lsa_search.text.tokens import Tokens
 
 DATA = Path(__file__).parent / "data"
+_PADDING = -1  # the number of no word
+_ABSENT = -2  # of a rule's word that the text lacks; it must not match the padding
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,9 @@ class BrillTagger:
     def tag(self, tokens: Tokens) -> np.ndarray:
         forms = list(map(plain_form, tokens.forms))
         first_tags = [*(CODES[self.lexicon.first_tag(form)] for form in forms), UNTAGGED]
-        numbers: dict[str, int] = {}  # rules ignore case
-        words = [*(numbers.setdefault(form.lower(), len(numbers)) for form in forms), -1]
+        # The last entry of `first_tags` and of `words` is for the padding between runs.
+        numbers: dict[str, int] = {}  # of the lower-cased words, as rules ignore case
+        words = [*(numbers.setdefault(form.lower(), len(numbers)) for form in forms), _PADDING]
 
         ids, is_token = pad_runs(tokens.ids, np.diff(tokens.runs), width=REACH, filler=len(forms))
         tags = np.array(first_tags, np.uint8)[ids]
@@ -45,7 +48,7 @@ class BrillTagger:
             matches = tags[REACH:end] == CODES[rule.old]
             for condition in rule.conditions:
                 values, codes = columns[condition.kind]
-                holds = values == codes.get(condition.value, -2)
+                holds = values == codes.get(condition.value, _ABSENT)
                 nearby = np.zeros_like(matches)
                 for step in condition.steps:
                     nearby |= holds[REACH + step : end + step]
