@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from lsa_search.text.tokens import Tokens, split_words
 
 TAGS_PER_TOKEN = 3
 
+Treebank = list[list[tuple[str, str]]]  # each sentence's words with their Penn tags
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -19,10 +22,10 @@ class Corpus:
     codes: np.ndarray  # (tokens, likeliest tags) uint8
     shares: np.ndarray  # (tokens, likeliest tags) float32: each row sums to 1
 
-    def __len__(self):
+    def __len__(self) -> int:
         return len(self.tokens.runs) - 1
 
-    def __getitem__(self, sentences):
+    def __getitem__(self, sentences: np.ndarray) -> "Corpus":
         sizes = np.diff(self.tokens.runs)[sentences]
         places = ranges(self.tokens.runs[sentences], sizes)
         used, ids = np.unique(self.tokens.ids[places], return_inverse=True)
@@ -30,7 +33,7 @@ class Corpus:
         tokens = Tokens(forms, ids, offsets_of(sizes), self.tokens.glued[places])
         return Corpus(tokens, self.codes[places], self.shares[places])
 
-    def varied(self, random, *, joined, lowered):
+    def varied(self, random: np.random.Generator, *, joined: float, lowered: float) -> "Corpus":
         """Join a share of the sentences to the one before; lower-case a share of the runs."""
         forms, ids, runs = self.tokens.forms, self.tokens.ids, self.tokens.runs
         stopped = np.array([form in (".", "?", "!") for form in forms])[ids[runs[1:-1] - 1]]
@@ -41,12 +44,11 @@ class Corpus:
         return replace(self, tokens=replace(self.tokens, forms=forms, ids=ids, runs=runs))
 
 
-def read_treebank(path):
-    """Each sentence as a list of (word, Penn tag)."""
+def read_treebank(path: Path) -> Treebank:
     return [sentence.words for sentence in read_gold(path)]
 
 
-def with_whole_contractions(treebank):
+def with_whole_contractions(treebank: Treebank) -> Treebank:
     """Each sentence with "ca n't" or "wo n't" is followed by a copy in our tokeniser's style."""
     sentences = []
     for sentence in treebank:
@@ -62,14 +64,14 @@ def with_whole_contractions(treebank):
     return sentences
 
 
-def gold_corpus(treebank):
+def gold_corpus(treebank: Treebank) -> Corpus:
     tokens = Tokens.from_words([word for word, _ in sentence] for sentence in treebank)
     codes = np.array([CODES[tag] for sentence in treebank for _, tag in sentence], np.uint8)
     codes = np.repeat(codes[:, None], TAGS_PER_TOKEN, axis=1)
     return Corpus(tokens, codes, np.full(codes.shape, 1 / TAGS_PER_TOKEN, np.float32))
 
 
-def labelled_corpus(folder):
+def labelled_corpus(folder: Path) -> Corpus:
     parts = [np.load(path) for path in sorted(folder.glob("*.npz"))]
     lines = (line for part in parts for line in part["text"].tobytes().decode().split("\n"))
     tokens = Tokens.from_words(map(str.split, lines))

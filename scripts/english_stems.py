@@ -21,9 +21,7 @@ LEAST_SPELLING_SHARE = 0.15
 @dataclass(frozen=True)
 class Vocabulary:
     stems: list[str]  # the most useful first
-    spellings: list[
-        dict[str, float]
-    ]  # each stem's usual spellings with their shares, commonest first
+    spellings: list[dict[str, float]]  # each stem's usual ones and their shares, commonest first
 
 
 def spelling_uses(texts: list[str]) -> Counter[str]:

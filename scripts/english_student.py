@@ -79,8 +79,8 @@ def fit_vectors(
 def context_directions(weights: csr_array, vectors: np.ndarray) -> np.ndarray:
     """For each stem, the mean direction of the other words in its texts; zero if it has none.
 
-    The teacher confuses rare words that share word pieces: invoice, unvoiced. Their company
-    tells them apart.
+    The teacher confuses rare words that share word pieces: invoice, unvoiced. Their contexts
+    tell them apart.
     """
     sums = weights @ vectors
     scales = 1 / np.linalg.norm(sums, axis=1).clip(min=1e-6)
@@ -90,7 +90,14 @@ def context_directions(weights: csr_array, vectors: np.ndarray) -> np.ndarray:
     return normalize(contexts - contexts.mean(axis=0)) * is_used
 
 
-def _descend(weights, targets, priors, features, dimensions, random) -> np.ndarray:
+def _descend(
+    weights: csr_array,
+    targets: np.ndarray,
+    priors: np.ndarray,
+    features: np.ndarray,
+    dimensions: int,
+    random: np.random.Generator,
+) -> np.ndarray:
     """Stochastic gradient descent on the cosine between the student and the teacher."""
     targets, priors, features = map(torch.tensor, (targets, priors, features))
     projection = torch.eye(targets.shape[1], dimensions, requires_grad=True)

@@ -10,13 +10,15 @@ import numpy as np
 import torch
 from corpus import TAGS_PER_TOKEN
 from teacher import batches, load_splitter, scores
-from transformers import AutoModelForTokenClassification
+from transformers import AutoModelForTokenClassification, PreTrainedModel, PreTrainedTokenizerBase
 
 SENTENCES_PER_PART = 4000
 
 
 @torch.inference_mode()
-def label(model, splitter, sentences):
+def label(
+    model: PreTrainedModel, splitter: PreTrainedTokenizerBase, sentences: list[list[str]]
+) -> dict[str, np.ndarray]:
     """The sentences in labelling order, and each token's likeliest tags with their shares."""
     lines, likeliest = [], []
     for numbers, pieces, first in batches(splitter, sentences, 1024):
@@ -30,7 +32,7 @@ def label(model, splitter, sentences):
     }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--parts", type=int, default=28)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from corpus import Corpus
 from scipy import sparse
 from sklearn.cluster import MiniBatchKMeans
 
@@ -32,12 +33,12 @@ BLANK = Lexicon(
 )
 
 
-def stream_of(corpus, lexicon):
+def stream_of(corpus: Corpus, lexicon: Lexicon) -> Stream:
     tokens = corpus.tokens
     return Stream.of(Forms.of(tokens.forms, lexicon), tokens.ids, np.diff(tokens.runs))
 
 
-def unit_sum(counts):
+def unit_sum(counts: np.ndarray) -> np.ndarray:
     return counts / counts.sum(-1, keepdims=True)
 
 
@@ -46,11 +47,11 @@ class Vocabulary:
     words: Spelling  # by ascending key
 
     @classmethod
-    def of(cls, corpora):
+    def of(cls, corpora: list[Corpus]) -> "Vocabulary":
         spelling = Spelling.of([form for corpus in corpora for form in corpus.tokens.forms])
         return cls(spelling[np.unique(spelling.key, return_index=True)[1]])
 
-    def count(self, corpus):
+    def count(self, corpus: Corpus) -> sparse.csr_array:
         """Sparse (words, CASES * tags). A caseless run's words count only as CASELESS."""
         stream = stream_of(corpus, BLANK)
         words = np.searchsorted(self.words.key, stream.forms.spelling.key)[corpus.tokens.ids]
@@ -59,7 +60,9 @@ class Vocabulary:
         shape = len(self.words.key), CASES * len(TAGS)
         return sparse.csr_array((corpus.shares.ravel(), places), shape)
 
-    def mixtures(self, counts, wanted):
+    def mixtures(
+        self, counts: sparse.csr_array, wanted: np.ndarray | bool
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The keys of the wanted words and of all endings, and their (keys, CASES, tags) shares."""
         totals = counts.sum(1)
         # New words resemble rare words, so an ending is judged by words and not by occurrences.
@@ -69,7 +72,9 @@ class Vocabulary:
         keys, mixtures = [], []
         table, rows = unit_sum(overall), np.zeros(len(totals), int)
         for size in reversed(ENDING_SIZES):
-            endings, firsts, groups = np.unique(self.words.ending(size), True, True)
+            endings, firsts, groups = np.unique(
+                self.words.ending(size), return_index=True, return_inverse=True
+            )
             voters = np.bincount(groups, totals > 0.5)
             common = np.flatnonzero(voters >= (WORDS_PER_ENDING if size else 0))
             members = sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
@@ -88,14 +93,22 @@ class Vocabulary:
 
         known = np.flatnonzero(wanted & (totals > 0.5))
         own, by_ending = pooled(counts[known].toarray()), table[rows[known]]
-        anyhow = unit_sum(own + PRIOR_WEIGHT * by_ending)[:, CASELESS:]
-        expected = (1 - ENDING_SHARE) * unit_sum(anyhow * case_given_tag) + ENDING_SHARE * by_ending
+        in_any_case = unit_sum(own + PRIOR_WEIGHT * by_ending)[:, CASELESS:]
+        expected = (1 - ENDING_SHARE) * unit_sum(
+            in_any_case * case_given_tag
+        ) + ENDING_SHARE * by_ending
         expected[:, CASELESS] = by_ending[:, CASELESS]
         keys.append(self.words.key[known])
         mixtures.append(unit_sum(own + PRIOR_WEIGHT * expected))
         return np.concatenate(keys), np.concatenate(mixtures)
 
-    def lexicon(self, counts, wanted, ranks, centres):
+    def lexicon(
+        self,
+        counts: sparse.csr_array,
+        wanted: np.ndarray | bool,
+        ranks: np.ndarray,
+        centres: np.ndarray,
+    ) -> Lexicon:
         """A lexicon that settles nothing yet."""
         keys, mixtures = self.mixtures(counts, wanted)
         points = np.sqrt(mixtures).reshape(-1, len(TAGS))
@@ -107,7 +120,7 @@ class Vocabulary:
         keys, order = np.unique(keys, return_index=True)
         return Lexicon(keys, ranks[order], profiles[order], BLANK.settled)
 
-    def centres(self, counts, random):
+    def centres(self, counts: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
         """The profiles, as unit vectors of root shares: k-means under the Hellinger distance."""
         totals = counts.sum(1)
         _, mixtures = self.mixtures(counts, totals > 0.5)
@@ -121,12 +134,12 @@ class Vocabulary:
         return centres / np.linalg.norm(centres, axis=1, keepdims=True)
 
 
-def pooled(counts):
+def pooled(counts: np.ndarray) -> np.ndarray:
     """Dense counts as (rows, CASES, tags), where CASELESS holds those of all cases."""
     counts = counts.reshape(-1, CASES, len(TAGS)).astype(np.float32)
     counts[:, CASELESS] = counts.sum(1)
     return counts
 
 
-def frequency_ranks(counts):
+def frequency_ranks(counts: sparse.csr_array) -> np.ndarray:
     return np.minimum(np.argsort(np.argsort(-counts.sum(1), stable=True)) + 1, RARE)

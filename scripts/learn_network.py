@@ -1,8 +1,12 @@
 """Train a network by stochastic gradient descent, a token at a time, and round it to integers."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numba
 import numpy as np
 
+from lsa_search.taggers.builtin.features import Feature
 from lsa_search.taggers.builtin.network import Network
 from lsa_search.text.tags import TAGS
 
@@ -10,7 +14,15 @@ RATE = 0.5  # at the start; it falls to zero
 OUTPUT_RATE = 0.01  # as a share of that
 
 
-def table_rows(features):
+@dataclass(frozen=True)
+class Examples:
+    rows: np.ndarray  # (tokens, features)
+    table_size: int
+    codes: np.ndarray
+    shares: np.ndarray
+
+
+def table_rows(features: Sequence[Feature]) -> tuple[np.ndarray, int]:
     """(tokens, features) int32 rows of the joined table, and that table's length."""
     firsts = np.cumsum([0, *(feature.size for feature in features)])
     rows = np.stack([feature.rows.astype(np.int32) for feature in features], axis=1)
@@ -18,7 +30,18 @@ def table_rows(features):
 
 
 @numba.njit(fastmath=True, cache=True)
-def descend(table, squares, output, rows, codes, shares, order, rates, dropout, seed):
+def descend(
+    table: np.ndarray,
+    squares: np.ndarray,
+    output: np.ndarray,
+    rows: np.ndarray,
+    codes: np.ndarray,
+    shares: np.ndarray,
+    order: np.ndarray,
+    rates: np.ndarray,
+    dropout: float,
+    seed: int,
+) -> None:
     """Cross-entropy against soft labels. Each table row has its own AdaGrad step."""
     np.random.seed(seed)
     tags, width = output.shape
@@ -71,7 +94,9 @@ def descend(table, squares, output, rows, codes, shares, order, rates, dropout, 
                 table[row, unit] -= change * back[unit]
 
 
-def learn_network(examples, random, *, width, epochs, dropout):
+def learn_network(
+    examples: Examples, random: np.random.Generator, *, width: int, epochs: int, dropout: float
+) -> Network:
     table = random.normal(0, 0.02, (examples.table_size, width)).astype(np.float32)
     output = random.normal(0, 0.15, (len(TAGS) - 1, width)).astype(np.float32)
     squares = np.full(len(table), 10, np.float32)
@@ -83,7 +108,7 @@ def learn_network(examples, random, *, width, epochs, dropout):
     return rounded(table, output)
 
 
-def rounded(table, output):
+def rounded(table: np.ndarray, output: np.ndarray) -> Network:
     """Scale each hidden unit to fill a byte; the output layer takes the inverse."""
     scales = 127 / np.abs(table).max(0)
     output = output / scales

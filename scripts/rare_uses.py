@@ -6,6 +6,7 @@ Search needs "a can of beans" and "a china teapot" more than their share of runn
 from dataclasses import replace
 
 import numpy as np
+from corpus import Corpus
 
 from lsa_search.text.tags import CODES, TAGS
 
@@ -16,14 +17,14 @@ MOST_COPIES = 25  # of each real occurrence
 COMMONEST_HOST = 3e-4  # of all tokens: commoner verbs are auxiliaries, which fit other slots
 
 
-def tag_counts(corpus):
+def tag_counts(corpus: Corpus) -> np.ndarray:
     """(forms, tags), from each token's likeliest tag."""
     counts = np.zeros((len(corpus.tokens.forms), len(TAGS)), int)
     np.add.at(counts, (corpus.tokens.ids, corpus.codes[:, 0]), 1)
     return counts
 
 
-def without_sloppy_names(corpus):
+def without_sloppy_names(corpus: Corpus) -> Corpus:
     """In edited text, a common noun without a capital is no name, whatever web text suggests."""
     counts = tag_counts(corpus)
     lower = np.array([form.islower() for form in corpus.tokens.forms])
@@ -32,7 +33,7 @@ def without_sloppy_names(corpus):
     return replace(corpus, codes=np.where(wrong, np.uint8(CODES["NN"]), corpus.codes))
 
 
-def implied_verbs(forms, counts):
+def implied_verbs(forms: list[str], counts: np.ndarray) -> np.ndarray:
     """Counts of a noun's present-tense uses, implied by its participles: "ducked" for "duck"."""
     numbers = {form: number for number, form in enumerate(forms)}
     participles = counts[:, [CODES["VBG"], CODES["VBN"], CODES["VBD"]]].sum(1)
@@ -50,7 +51,7 @@ def implied_verbs(forms, counts):
     return implied
 
 
-def with_rare_uses(corpus, random):
+def with_rare_uses(corpus: Corpus, random: np.random.Generator) -> Corpus:
     """Write each word over others that have its rare tag, until that tag has its target share."""
     forms, ids = corpus.tokens.forms, corpus.tokens.ids.copy()
     counts = tag_counts(corpus)

@@ -6,12 +6,13 @@ python scripts/select_text.py DATA WORK        writes WORK/sentences.txt
 import argparse
 import json
 import lzma
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, ranges
-from lsa_search.text.tokens import tokenize
+from lsa_search.text.tokens import Tokens, tokenize
 
 # Collections in ordinary case, and the sentences that each gives in one round.
 QUOTAS = {"simplewiki": 620, "bbc": 260, "scifact": 70, "cisi": 30, "cacm": 20}
@@ -25,14 +26,14 @@ BEFORE_NOUN = {"a", "an", "the", "his", "my", "your", "its", "their", "our"}
 BEFORE_VERB = {"i", "we", "you", "they", "he", "she", "not", "n't", "can", "will", "would", "must"}
 
 
-def paragraphs(folder):
+def paragraphs(folder: Path) -> list[str]:
     plain = folder / "corpus.jsonl"
     with plain.open("rb") if plain.exists() else lzma.open(folder / "corpus.jsonl.xz") as lines:
         texts = (json.loads(line)["text"] for line in lines)
         return list(dict.fromkeys(part for text in texts for part in text.split("\n\n")))
 
 
-def sentence_offsets(tokens):
+def sentence_offsets(tokens: Tokens) -> np.ndarray:
     """A sentence starts a run, or is a capital after a stop and a space."""
     stop = np.array([form in (".", "?", "!") for form in tokens.forms])[tokens.ids]
     quote = np.array([form in ('"', "”") for form in tokens.forms])[tokens.ids]
@@ -42,14 +43,14 @@ def sentence_offsets(tokens):
     return np.union1d(starts, tokens.runs)
 
 
-def uses_of(tokens):
+def uses_of(tokens: Tokens) -> np.ndarray:
     """Each token's form and the kind of word before it: "a can" and "we can" are two uses."""
     lower = [form.lower() for form in tokens.forms]
     frames = np.array([(form in BEFORE_NOUN) + 2 * (form in BEFORE_VERB) for form in lower])
     return 3 * tokens.ids + np.roll(frames.astype(np.int32)[tokens.ids], 1)
 
 
-def choose(tokens, sources, random):
+def choose(tokens: Tokens, sources: np.ndarray, random: np.random.Generator) -> Iterator[str]:
     """Yield sentences whose words are common in the text but rare in the choices so far."""
     offsets = sentence_offsets(tokens)
     starts, sizes = offsets[:-1], np.diff(offsets)
@@ -65,7 +66,7 @@ def choose(tokens, sources, random):
     for round_number in range(ROUNDS):
         for number, quota in enumerate(QUOTAS.values()):
             pool = np.flatnonzero(free & (source == number))
-            pool = random.choice(pool, min(len(pool), quota * CANDIDATES_PER_CHOICE), False)
+            pool = random.choice(pool, min(len(pool), quota * CANDIDATES_PER_CHOICE), replace=False)
             places = ranges(starts[pool], sizes[pool])
             ids, use = tokens.ids[places], uses[places]
             gains = worth[ids] / (seen_words[ids] + 2) ** 1.5 + bonus[ids]
@@ -80,7 +81,7 @@ def choose(tokens, sources, random):
                 yield " ".join(tokens.forms[word] for word in tokens.ids[span])
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)

@@ -5,11 +5,17 @@ python scripts/teacher.py DATA WORK        writes WORK/teacher
 
 import argparse
 import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from corpus import read_treebank
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from corpus import Treebank, read_treebank
+from transformers import (
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
 
 from lsa_search.text.tags import CODES, TAGS
 
@@ -19,12 +25,16 @@ FROZEN_LAYERS = 2
 EPOCHS = 2
 LEARNING_RATE = 1.5e-4
 
+GoldBatch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]  # pieces, first pieces, tag codes
 
-def load_splitter():
+
+def load_splitter() -> PreTrainedTokenizerBase:
     return AutoTokenizer.from_pretrained(BASE_MODEL, add_prefix_space=True)
 
 
-def batches(splitter, sentences, pieces_per_batch):
+def batches(
+    splitter: PreTrainedTokenizerBase, sentences: list[list[str]], pieces_per_batch: int
+) -> Iterator[tuple[list[int], torch.Tensor, torch.Tensor]]:
     """Yield (sentence numbers, pieces, mask of each word's first piece), with little padding."""
     encoded = splitter(sentences, is_split_into_words=True)
     order = sorted(range(len(sentences)), key=lambda n: -len(encoded.input_ids[n]))
@@ -41,13 +51,13 @@ def batches(splitter, sentences, pieces_per_batch):
         yield numbers, pieces, first
 
 
-def scores(model, pieces, first):
+def scores(model: PreTrainedModel, pieces: torch.Tensor, first: torch.Tensor) -> torch.Tensor:
     """(words, tags) logits."""
     with torch.autocast("cpu", torch.bfloat16):
         return model(pieces, pieces != model.config.pad_token_id).logits[first].float()
 
 
-def gold_batches(splitter, treebank):
+def gold_batches(splitter: PreTrainedTokenizerBase, treebank: Treebank) -> list[GoldBatch]:
     words = [[word for word, _ in sentence] for sentence in treebank]
     return [
         (pieces, first, torch.tensor([CODES[tag] for n in numbers for _, tag in treebank[n]]))
@@ -56,13 +66,13 @@ def gold_batches(splitter, treebank):
 
 
 @torch.no_grad()
-def accuracy(model, gold):
+def accuracy(model: PreTrainedModel, gold: list[GoldBatch]) -> float:
     model.eval()
     right = [scores(model, pieces, first).argmax(1) == codes for pieces, first, codes in gold]
     return torch.cat(right).float().mean().item()
 
 
-def fine_tune(model, gold):
+def fine_tune(model: PreTrainedModel, gold: list[GoldBatch]) -> None:
     model.roberta.embeddings.requires_grad_(False)
     model.roberta.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
     groups = [
@@ -86,7 +96,7 @@ def fine_tune(model, gold):
                 print(f"step {schedule.last_epoch} of {steps}: loss {loss.item():.3f}", flush=True)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)

@@ -6,9 +6,10 @@ python scripts/train_brill.py DATA        writes the shipped data
 import argparse
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from corpus import gold_corpus, read_treebank, with_whole_contractions
+from corpus import Treebank, gold_corpus, read_treebank, with_whole_contractions
 from nltk.tag import BrillTaggerTrainer
 from nltk.tag.brill import Pos, Template, Word
 
@@ -40,14 +41,14 @@ TEMPLATES = [
 ]
 
 
-def commonest(pairs, least=1):
+def commonest(pairs: Iterable[tuple[str, str]], least: int = 1) -> dict[str, str]:
     counts = defaultdict(Counter)
     for key, tag in pairs:
         counts[key][tag] += 1
     return {key: tags.most_common(1)[0][0] for key, tags in counts.items() if tags.total() >= least}
 
 
-def learn_lexicon(sentences):
+def learn_lexicon(sentences: Treebank) -> Lexicon:
     """Guesses are learned from the words that occur once, which resemble unknown ones."""
     pairs = [pair for sentence in sentences for pair in sentence]
     words = commonest(pairs)
@@ -60,7 +61,7 @@ def learn_lexicon(sentences):
 class HeldOutStart:
     """NLTK's start-state tagger. Each fold gets the others' lexicon, so rules meet new words."""
 
-    def __init__(self, sentences):
+    def __init__(self, sentences: Treebank) -> None:
         size = len(sentences) // FOLDS + 1
         tagged = []
         for start in range(0, len(sentences), size):
@@ -69,11 +70,11 @@ class HeldOutStart:
                 tagged.append([(word.lower(), lexicon.first_tag(word)) for word, _ in sentence])
         self.in_order = iter(tagged)
 
-    def tag(self, words):
+    def tag(self, words: list[str]) -> list[tuple[str, str]]:
         return next(self.in_order)
 
 
-def learn_rules(sentences):
+def learn_rules(sentences: Treebank) -> Iterator[Rule]:
     sides = {
         tuple(sorted((kind is Word, *sorted(side * n for n in steps)) for kind, steps in template))
         for template in TEMPLATES
@@ -93,11 +94,11 @@ def learn_rules(sentences):
         yield Rule(rule.original_tag, rule.replacement_tag, tuple(conditions))
 
 
-def write_lines(path, lines):
+def write_lines(path: Path, lines: Iterable[object]) -> None:
     path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--out", type=Path, default=DATA)

@@ -4,17 +4,19 @@ python scripts/train_builtin.py DATA WORK        reads WORK/labels, writes the s
 """
 
 import argparse
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from corpus import gold_corpus, labelled_corpus, read_treebank, with_whole_contractions
+from corpus import Corpus, gold_corpus, labelled_corpus, read_treebank, with_whole_contractions
 from learn_lexicon import Vocabulary, frequency_ranks, stream_of, unit_sum
-from learn_network import learn_network, table_rows
+from learn_network import Examples, learn_network, table_rows
 from rare_uses import with_rare_uses, without_sloppy_names
 
-from lsa_search.taggers.builtin.features import careful_features, quick_features
-from lsa_search.taggers.builtin.lexicon import BOUNDARY, OPEN, PROFILES
+from lsa_search.taggers.builtin.features import Feature, careful_features, quick_features
+from lsa_search.taggers.builtin.lexicon import BOUNDARY, OPEN, PROFILES, Lexicon
+from lsa_search.taggers.builtin.stream import Stream
 from lsa_search.taggers.builtin.tagger import WEIGHTS, BuiltinTagger, quick_pass
 from lsa_search.text.tags import TAGS, UNTAGGED
 
@@ -24,16 +26,13 @@ PURITY = 0.975  # two profiles settle a tag that has this share of their held-ou
 PAIR_PRIOR_WEIGHT = 30  # in tokens
 CAREFUL_LEAD = 5.0  # nats: the careful network also learns from calls that are not so close
 
-
-@dataclass(frozen=True)
-class Examples:
-    rows: np.ndarray  # (tokens, features)
-    table_size: int
-    codes: np.ndarray
-    shares: np.ndarray
+Texts = list[tuple[Corpus, Stream]]
+Chosen = tuple[np.ndarray, Sequence[Feature]]  # places in a stream, and their features
 
 
-def held_out_texts(gold, labelled, random):
+def held_out_texts(
+    gold: Corpus, labelled: Corpus, random: np.random.Generator
+) -> tuple[Lexicon, Texts]:
     """The lexicon of all text, and (corpus, stream) pairs that were each read without themselves.
 
     The networks must meet unknown words, and known words with new tags, as they will in use.
@@ -55,7 +54,7 @@ def held_out_texts(gold, labelled, random):
     return vocabulary.lexicon(total, True, ranks, centres), texts
 
 
-def settled_tags(texts):
+def settled_tags(texts: Texts) -> np.ndarray:
     """The table of `Lexicon.settled`. Rare pairs lean on what each profile says by itself."""
     counts = np.zeros((PROFILES, PROFILES, len(TAGS)), np.float32)
     for corpus, stream in texts:
@@ -70,7 +69,7 @@ def settled_tags(texts):
     return settled.astype(np.uint8)
 
 
-def examples(texts, choose):
+def examples(texts: Texts, choose: Callable[[Stream], Chosen]) -> Examples:
     """`choose` gives the places of a stream to learn from, and their features."""
     rows, codes, shares = [], [], []
     for corpus, stream in texts:
@@ -83,15 +82,15 @@ def examples(texts, choose):
     return Examples(np.concatenate(rows), table_size, np.concatenate(codes), np.concatenate(shares))
 
 
-def train(gold, labelled, random):
+def train(gold: Corpus, labelled: Corpus, random: np.random.Generator) -> BuiltinTagger:
     lexicon, texts = held_out_texts(gold, labelled, random)
     lexicon = replace(lexicon, settled=settled_tags(texts))
 
-    def open_tokens(stream):
+    def open_tokens(stream: Stream) -> Chosen:
         places = np.flatnonzero(lexicon.settle(stream.profiles) == OPEN)
         return places, quick_features(stream, places)
 
-    def close_calls(stream):
+    def close_calls(stream: Stream) -> Chosen:
         tags, places = quick_pass(lexicon, quick, stream, CAREFUL_LEAD)
         return places, careful_features(stream, tags, places)
 
@@ -100,14 +99,14 @@ def train(gold, labelled, random):
     return BuiltinTagger(lexicon, quick, careful)
 
 
-def save(tagger, folder):
+def save(tagger: BuiltinTagger, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for part, arrays in vars(tagger).items():
         for field, array in vars(arrays).items():
             np.save(folder / f"{part}.{field}.npy", array)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)

@@ -17,7 +17,7 @@ from lsa_search.text.english.vectors import TABLE, EnglishVectors
 
 DIMENSIONS = 128
 SHIPPED_STEMS = 42_800  # as many as fit in 6 MB
-TRAINED_STEMS = 60_000  # The spare ones explain their texts, which would else distort the rest.
+TRAINED_STEMS = 60_000  # Without the spare ones, the others would absorb their meaning.
 
 # option: its reader, the number of its texts to train on, and its help
 SOURCES = {
