@@ -1,32 +1,20 @@
 """The commands that study an index: topics, importance and classify."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import astuple
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from lsa_search import analysis
 from lsa_search.analysis.information import SAMPLE, Formula
-from lsa_search.analysis.report import Report
 from lsa_search.analysis.rocchio import Method
-from lsa_search.cli.options import IndexOption, JsonFlag, name_of, opened
-from lsa_search.cli.output import (
-    Cell,
-    counted,
-    heading,
-    note,
-    print_json,
-    safe,
-    table,
-)
+from lsa_search.cli.options import IndexOption, JsonFlag, name_of, names_a_file, opened
+from lsa_search.cli.output import Cell, counted, heading, note, print_report, safe, table
 from lsa_search.errors import OptionError
-from lsa_search.index import Index
 from lsa_search.settings import SpaceName
-
-R = TypeVar("R", bound=Report)
 
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the random choices.")]
 
@@ -39,18 +27,18 @@ def topics(
     terms: Annotated[int, typer.Option(min=1, help="Terms for each.")] = 8,
     space: Annotated[SpaceName, typer.Option(help="The space to describe.")] = "untagged",
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show the factors' strongest terms, and clusters of documents named by their terms.
 
     Example: lsa-search topics --clusters 5
     """
-    with opened(index) as found:
+    with opened(index_name) as index:
         report = analysis.topics(
-            found, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
+            index, factors=factors, clusters=clusters, terms=terms, space=space, seed=seed
         )
-        show(report, found, _print_topics, as_json)
+        print_report(report, name_of(index), _print_topics, as_json)
 
 
 def importance(
@@ -59,7 +47,7 @@ def importance(
     ] = "squared",
     sample: Annotated[int, typer.Option(min=2, help="The most documents to measure.")] = SAMPLE,
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure how much nouns, verbs, adjectives and adverbs tell of the documents.
@@ -68,9 +56,9 @@ def importance(
 
     Example: lsa-search importance --sample 1000
     """
-    with opened(index) as found:
-        report = analysis.importance(found, formula=formula, sample=sample, seed=seed)
-        show(report, found, _print_importance, as_json)
+    with opened(index_name) as index:
+        report = analysis.importance(index, formula=formula, sample=sample, seed=seed)
+        print_report(report, name_of(index), _print_importance, as_json)
 
 
 def classify(
@@ -94,7 +82,7 @@ def classify(
     ] = None,
     splits: Annotated[int, typer.Option(min=1, help="To evaluate: random splits.")] = 5,
     seed: SeedOption = 0,
-    index: IndexOption = None,
+    index_name: IndexOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Name the most probable category of a text, by Rocchio's method.
@@ -107,13 +95,13 @@ def classify(
         raise OptionError("--evaluate and --train test on the index's own documents: give no text.")
     if method and not what:
         raise OptionError("--method needs a text or a file. An evaluation measures every method.")
-    with opened(index) as found:
+    with opened(index_name) as index:
         if what:
-            verdicts = analysis.classify(found, _items(what), method=method or "untagged", top=top)
-            show(verdicts, found, _print_classification, as_json)
+            verdicts = analysis.classify(index, _items(what), method=method or "untagged", top=top)
+            print_report(verdicts, name_of(index), _print_classification, as_json)
         else:
-            report = analysis.evaluate(found, train=train, splits=splits, seed=seed)
-            show(report, found, _print_evaluation, as_json)
+            report = analysis.evaluate(index, train=train, splits=splits, seed=seed)
+            print_report(report, name_of(index), _print_evaluation, as_json)
 
 
 def _items(arguments: list[str]) -> Iterable[str | Path]:
@@ -122,26 +110,14 @@ def _items(arguments: list[str]) -> Iterable[str | Path]:
         from lsa_search.export.tagged_copy import readable_text
 
         return [readable_text(None)]
-    # Path.exists would raise for a text that is too long for a name.
-    if all(os.path.exists(word) or names_a_file(word) for word in arguments):  # noqa: PTH110
+    if all(map(_names_a_path, arguments)):
         return map(Path, arguments)
     return [" ".join(arguments)]
 
 
-def names_a_file(word: str) -> bool:
-    """Whether an argument is meant as a file or folder, even if there is none."""
-    from lsa_search.sources.formats import FORMATS, split_extensions
-
-    extension = split_extensions(word)[0]
-    return " " not in word and (word.endswith("/") or extension in FORMATS.keys() - {""})
-
-
-def show(report: R, index: Index, render: Callable[[R, str], None], as_json: bool) -> None:
-    """Print a report as JSON, or else `render` it with the index's name."""
-    if as_json:
-        print_json({"index": name_of(index), **report.to_dict()})
-    else:
-        render(report, name_of(index))
+def _names_a_path(argument: str) -> bool:
+    exists = os.path.exists(argument)  # noqa: PTH110 (Path raises if the text is too long a name)
+    return exists or names_a_file(argument) or (argument.endswith("/") and " " not in argument)
 
 
 def _print_topics(report: analysis.Topics, index: str) -> None:
