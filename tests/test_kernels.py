@@ -12,17 +12,19 @@ from lsa_search import Index
 from lsa_search.arrays import compiling
 from lsa_search.arrays.compiling import Compilable
 from lsa_search.arrays.highest import highest
-from lsa_search.arrays.primitives import equal_bits, place_of, place_of_key
+from lsa_search.arrays.primitives import equal_bits, places_of, places_of_keys
+
+ALL, LOW = np.uint64(2**64 - 1), np.uint64(255)
 
 
 @Compilable
 def primitives(values, count, keys, key):
-    bits = equal_bits(keys.reshape(1, -1), np.array([key]))
+    bits = equal_bits(keys.reshape(1, -1), np.array([key]), np.array([ALL]), np.array([LOW]))
     return (
         highest(values, count, 0.0),
         highest(bits, count, 0.0),
-        place_of(keys, key),
-        place_of_key(keys, key),
+        places_of(keys, np.array([key]))[0],
+        places_of_keys(keys, np.array([key]))[0],
     )
 
 
@@ -34,7 +36,8 @@ def test_the_loops_agree_with_a_plain_sort(seed, size, count):
     key = random.choice(
         [keys[-1], random.choice(keys), np.uint64(0), random.integers(0, 2**64, None, np.uint64)]
     )
-    agreement = np.array([64 - (each ^ int(key)).bit_count() for each in keys.tolist()])
+    unequal = (keys ^ key).tolist()
+    agreement = np.array([72 - each.bit_count() - (each % 256).bit_count() for each in unequal])
     expected = [
         [n for n in np.argsort(-each, kind="stable")[:count].tolist() if each[n] > 0]
         for each in (values, agreement)

@@ -52,6 +52,11 @@ def prefetch(array: Any, place: Any) -> None:
     """
 
 
+def bit_count(word: Any) -> Any:
+    """How many bits of a uint64 are set."""
+    return word.bit_count()
+
+
 def borrowed(arrays: T) -> T:
     """Nested tuples of arrays that Python holds, for a kernel that returns no view of them.
 
@@ -119,6 +124,7 @@ def _register_instructions() -> None:
 
     compiled_as(lambda array, place: instructions.prefetch(array, place))(prefetch)
     compiled_as(lambda arrays: instructions.borrowed(arrays))(borrowed)
+    compiled_as(lambda word: instructions.bit_count(word))(bit_count)
 
 
 def _stamped(function: Any) -> Any:

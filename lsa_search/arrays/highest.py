@@ -13,9 +13,10 @@ _FLOOR_BITS = 17  # of a float32: its exponent, and the first nine of its digits
 def _highest(values: Any, count: int, above: Any) -> Any:
     # Laid out in rows, the values have column maxima that are quick to find. Those are values too,
     # so at least `count` values reach any floor that `count` of the maxima reach.
-    maxima = np.zeros(min(_COLUMNS, len(values)), values.dtype)
-    for start in range(0, len(values), _COLUMNS):
-        row = values[start : start + _COLUMNS]
+    width = max(_COLUMNS, 4 * min(count, len(values)))
+    maxima = np.zeros(min(width, len(values)), values.dtype)
+    for start in range(0, len(values), width):
+        row = values[start : start + width]
         for column in range(len(row)):
             maxima[column] = row[column] if row[column] > maxima[column] else maxima[column]
     floor = max(_floor(maxima, count), np.float32(above))
@@ -24,10 +25,10 @@ def _highest(values: Any, count: int, above: Any) -> Any:
         columns[wide] = column
         wide += np.uint64(maxima[column] > floor)
 
-    room, found = np.int64(wide) * (len(values) // _COLUMNS + 1) + 1, np.uint64(0)
+    room, found = np.int64(wide) * (len(values) // width + 1) + 1, np.uint64(0)
     places, chosen = np.empty(room, np.int32), np.empty(room, np.float32)
-    for start in range(0, len(values), _COLUMNS):
-        row = values[start : start + _COLUMNS]
+    for start in range(0, len(values), width):
+        row = values[start : start + width]
         for column in columns[:wide]:
             if column < len(row):
                 places[found], chosen[found] = start + column, row[column]

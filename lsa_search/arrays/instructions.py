@@ -37,6 +37,11 @@ def prefetch(_: Any, array: Any, place: Any) -> Any:
 
 
 @_instruction
+def bit_count(_: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
+
+
+@_instruction
 def borrowed(_: Any, arrays: Any) -> Any:
     """The same nested tuples of arrays, but without the counts of references to their memory."""
 
@@ -45,7 +50,7 @@ def borrowed(_: Any, arrays: Any) -> Any:
             array = context.make_array(kind)(context, builder, value)
             array.meminfo = array.meminfo.type(None)
             return array._getvalue()
-        for place, inner in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
+        for place, inner in enumerate(getattr(kind, "types", ())):
             item = without_counts(context, builder, inner, builder.extract_value(value, place))
             value = builder.insert_value(value, item, place)
         return value

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lsa_search.arrays.compiling import compiled_as, kernel, prefetch
+from lsa_search.arrays.compiling import bit_count, compiled_as, kernel, prefetch
 from lsa_search.arrays.ragged import ranges
 
 _BLOCK = 64  # values that one vectorised comparison can rule out
 _CACHE_LINE = 64  # bytes
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
-_ROWS_AHEAD, _STRETCHES_AHEAD = 16, 6  # how many are prefetched
+_ENTRIES_AHEAD, _ROWS_AHEAD, _STRETCHES_AHEAD = 256, 16, 6  # how many are prefetched
 _LONGEST_PREFETCH = 1024  # bytes. In a longer stretch, the processor reads ahead by itself.
 
 
@@ -43,11 +43,15 @@ def _add_products(
         raise IndexError
     size, last = np.uint32(len(sums)), np.uint32(len(table) - 1)
     times, plus = np.float32(weight), np.float32(bonus)
-    for entry in range(len(places)):
-        place = np.uint32(places[entry])
-        if place >= size:
-            raise IndexError
-        sums[place] += times * factors[place] * table[min(np.uint32(rows[entry]), last)] + plus
+    for start in range(0, len(places), _BLOCK):
+        ahead = start + _ENTRIES_AHEAD
+        _prefetch_stretch(places, ahead, min(ahead + _BLOCK, len(places)))
+        _prefetch_stretch(rows, ahead, min(ahead + _BLOCK, len(rows)))
+        for entry in range(np.uint64(start), np.uint64(min(start + _BLOCK, len(places)))):
+            place = np.uint32(places[entry])
+            if place >= size:
+                raise IndexError
+            sums[place] += times * factors[place] * table[min(np.uint32(rows[entry]), last)] + plus
 
 
 @compiled_as(_add_products)
@@ -95,24 +99,25 @@ def nonzero_entries(values: Any) -> Any:
     return places.astype(np.int32), values[places]
 
 
-def _place_of(ordered: Any, value: Any) -> int:
-    start, size = np.uint64(0), np.uint64(len(ordered))
-    while size > np.uint64(1):
-        half = size >> np.uint64(1)
-        start += half if ordered[start + half - np.uint64(1)] < value else np.uint64(0)
+def _places_of(ordered: Any, wanted: Any) -> Any:
+    # All the searches take each step together, so that they wait for memory together.
+    places, size = np.zeros(len(wanted), np.int64), len(ordered)
+    while size > 0:
+        half = (size + 1) // 2
+        for number, value in enumerate(wanted):
+            places[number] += half * (ordered[np.uint64(places[number] + half - 1)] < value)
         size -= half
-    return np.int64(start) + (len(ordered) > 0 and ordered[start] < value)  # type: ignore[return-value]
+    return places
 
 
-@compiled_as(_place_of)
-def place_of(ordered: Any, value: Any) -> int:
-    """The place of the first of some ascending numbers that is no less than `value`."""
-    return int(ordered.searchsorted(ordered.dtype.type(value)))
+@compiled_as(_places_of)
+def places_of(ordered: Any, wanted: Any) -> Any:
+    """For each of the `wanted`, how many of some ascending numbers are less than it."""
+    return ordered.searchsorted(wanted.astype(ordered.dtype))
 
 
 def _places_of_keys(keys: Any, wanted: Any) -> Any:
-    # Hashes are spread evenly, so a key's size nearly says where it lies. All the searches take
-    # each step together, so that they wait for memory together.
+    # Hashes are spread evenly, so a key's size nearly says where it lies.
     places, density = np.zeros(len(wanted), np.int64), len(keys) / 2.0**64
     for _ in range(3 if len(keys) else 0):
         for number, key in enumerate(wanted):
@@ -129,7 +134,7 @@ def _places_of_keys(keys: Any, wanted: Any) -> Any:
 
 @compiled_as(_places_of_keys)
 def places_of_keys(keys: Any, wanted: Any) -> Any:
-    """`place_of` each of the `wanted`, among uint64 hashes."""
+    """`places_of`, among uint64 hashes."""
     return keys.searchsorted(wanted)
 
 
@@ -214,24 +219,24 @@ def marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> A
     return places[marks.take(rows[places] >> shift) != 0]
 
 
-def _equal_bits(planes: Any, bits: Any) -> Any:
-    if len(planes) != len(bits):
+def _equal_bits(planes: Any, bits: Any, once: Any, twice: Any) -> Any:
+    if not len(planes) == len(bits) == len(once) == len(twice):
         raise IndexError
     counts = np.zeros(planes.shape[1], np.uint8)
     for plane in range(len(bits)):
-        words, wanted = planes[plane], ~bits[plane]
+        words, flipped, first, second = planes[plane], ~bits[plane], once[plane], twice[plane]
         for place in range(len(counts)):
-            x = words[place] ^ wanted  # The compiler knows these four lines as one instruction.
-            x = x - (x >> np.uint64(1) & np.uint64(0x5555555555555555))
-            x = (x & np.uint64(0x3333333333333333)) + (
-                x >> np.uint64(2) & np.uint64(0x3333333333333333)
-            )
-            x = x + (x >> np.uint64(4)) & np.uint64(0x0F0F0F0F0F0F0F0F)
-            counts[place] += np.uint8(x * np.uint64(0x0101010101010101) >> np.uint64(56))
+            equal = words[place] ^ flipped
+            counts[place] += np.uint8(bit_count(equal & first) + bit_count(equal & second))
     return counts
 
 
 @compiled_as(_equal_bits)
-def equal_bits(planes: Any, bits: Any) -> Any:
-    """For each column of (up to 3, columns) uint64, how many bits it shares with `bits`."""
-    return np.bitwise_count(planes ^ ~bits[:, None]).sum(axis=0, dtype=np.uint8)
+def equal_bits(planes: Any, bits: Any, once: Any, twice: Any) -> Any:
+    """For each column of (planes, columns) uint64, how many bits it shares with `bits`, as uint8.
+
+    The bits in the mask `once` count, and those in `twice` count again.
+    """
+    equal = planes ^ ~bits[:, None]
+    counts = np.bitwise_count(equal & once[:, None]) + np.bitwise_count(equal & twice[:, None])
+    return counts.sum(axis=0, dtype=np.uint8)

@@ -40,6 +40,12 @@ def first_of_each(ordered: np.ndarray) -> np.ndarray:
     return changes.nonzero()[0]
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """[9, 4, 9] -> [4, 9]. `np.unique` hashes first, which is slower."""
+    ordered = np.sort(values)
+    return ordered[first_of_each(ordered)]
+
+
 def stretches(sizes: np.ndarray, limit: int) -> list[slice]:
     """One or more slices of consecutive rows, in which the sizes add up to about `limit`."""
     cuts = np.flatnonzero(np.diff(offsets_of(sizes)[:-1] // limit)) + 1

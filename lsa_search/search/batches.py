@@ -1,8 +1,7 @@
 """Answers many queries, on all cores. A compiled kernel lets other threads run meanwhile."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -17,6 +16,7 @@ _THREADS_PAY = 20_000  # passages. In a smaller index, a query is mostly Python'
 
 def answer_many(answer: Callable[[str], T], queries: Iterable[str], passages: int) -> Iterator[T]:
     """`answer` of each query, in order, for an index of so many `passages`."""
+
     queries = iter(queries)
     for query in queries:
         yield answer(query)
@@ -24,6 +24,9 @@ def answer_many(answer: Callable[[str], T], queries: Iterable[str], passages: in
             break
     groups = iter(lambda: list(islice(queries, _AT_ONCE)), [])
     with ThreadPoolExecutor(cores()) as pool:
-        submit = partial(pool.submit, lambda some: list(map(answer, some)))
+
+        def submit(some: list[str]) -> Future[list[T]]:
+            return pool.submit(list, map(answer, some))
+
         for answers in in_order(submit, groups, ahead=2 * cores()):
             yield from answers

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lsa_search.arrays.ragged import distinct
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.blocks import excluded_directions, latent_parts, scored_arrays, shares_of
 from lsa_search.search.kernels.scoring import Asked, word_weights
@@ -67,7 +68,7 @@ class Search:
 
         matcher = Matcher(self.reader, self.space)
         self.documents = matcher.holds(condition)
-        self.marked = np.unique(np.concatenate(matcher.marked))
+        self.marked = distinct(np.concatenate(matcher.marked))
         self.empty, self._open_ended = matcher.empty, matcher.open_ended
 
     def narrow(self, documents: np.ndarray) -> None:

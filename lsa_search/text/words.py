@@ -40,7 +40,7 @@ def hash_of(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
 
-def keys_of(words: Sequence[str]) -> np.ndarray:
+def keys_of(words: Iterable[str]) -> np.ndarray:
     """The untagged key of each word."""
     return keys_of_bytes(map(str.encode, words))
 

@@ -9,7 +9,7 @@ from lsa_search.arrays.primitives import (
     add_products,
     count_in,
     nonzero_entries,
-    place_of,
+    places_of,
     places_of_keys,
     prefetch_each,
 )
@@ -85,10 +85,13 @@ def find_terms(keys: np.ndarray, words: Words) -> tuple[np.ndarray, np.ndarray]:
 
 
 @kernel
-def entry_of(holders: np.ndarray, passage: int) -> int:
-    """A passage's place among the ascending `holders` of a term, or -1."""
-    entry = place_of(holders, passage)
-    return entry if entry < len(holders) and holders[entry] == passage else -1
+def _entries(holders: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """Each passage's place among the ascending `holders` of a word, or -1."""
+    entries = places_of(holders, passages)
+    for number, entry in enumerate(entries):
+        if entry == len(holders) or holders[entry] != passages[number]:
+            entries[number] = -1
+    return entries
 
 
 @kernel
@@ -184,12 +187,13 @@ def skipped_scores(
     scores = np.zeros(len(passages), np.float32)
     for word, weight in enumerate(found.weights):
         holders, counts = found.body[word]
-        for number in range(len(passages) if skipped[word] else 0):
-            passage = passages[number]
-            entry = entry_of(holders, passage)
+        if not skipped[word]:
+            continue
+        for number, entry in enumerate(_entries(holders, passages)):
             if entry >= 0:
                 impact = IMPACTS[min(int(counts[entry]), len(IMPACTS) - 1)]
-                scores[number] += terms * weight * impact * scales[passage] + coverage * weight**2
+                scores[number] += terms * weight * impact * scales[passages[number]]
+                scores[number] += coverage * weight**2
     return scores
 
 
@@ -200,6 +204,6 @@ def name_cosines(
     """The spelling, order and heading blocks of a file's name, which is a title without tokens."""
     spelled, held, matched = 0.0, 0.0, 0
     for word, weight in enumerate(found.weights):
-        if entry_of(found.titles[word][0], passage) >= 0:
+        if _entries(found.titles[word][0], np.array([passage]))[0] >= 0:
             spelled, held, matched = spelled + weight, held + weight**2, matched + 1
     return spelled, held, held**2 * min(matched**0.5 * title_scales[passage], 1.0)

@@ -83,6 +83,11 @@ def keyword_shares(shares: Shares) -> tuple[float, float, float]:
 
 
 @kernel
+def _discount(discounts: np.ndarray, passage: int) -> float:
+    return discounts[passage] if len(discounts) else 1.0
+
+
+@kernel
 def find_matches(index: Scored, asked: Asked, allowed: np.ndarray, skip_common: bool) -> Matches:
     """`allowed` is a mask of the passages that get a score, or empty for all."""
     found = find_words(index.keywords, asked.words)
@@ -125,7 +130,7 @@ def vector_parts(
     parts, english = vector_cosines(index.latent, index.english, vectors, passages)
     for number, passage in enumerate(passages):
         parts[number] = shares.latent * parts[number] + shares.english * english[number]
-        parts[number] *= index.discounts[passage] if len(index.discounts) else 1.0
+        parts[number] *= _discount(index.discounts, passage)
     return parts
 
 
@@ -139,7 +144,7 @@ def _word_parts(index: Scored, asked: Asked, matches: Matches, passages: np.ndar
         index.text, asked.words, asked.typed, matches.marks, found.weights, passages
     )
     for number, passage in enumerate(passages):
-        discount = index.discounts[passage] if len(index.discounts) else 1.0
+        discount = _discount(index.discounts, passage)
         if len(matches.marks) and index.text.named[passage]:
             spelling, order, heading = name_cosines(index.keywords.title_scales, found, passage)
             cosines[number, 1] += spelling
@@ -165,7 +170,7 @@ def score_passages(
             index.latent, index.english, (latent, english), passages
         )
         for number, passage in enumerate(passages):
-            discount = index.discounts[passage] if len(index.discounts) else 1.0
+            discount = _discount(index.discounts, passage)
             parts[number, LATENT] = asked.shares.latent * in_latent[number] * discount
             parts[number, ENGLISH] = asked.shares.english * in_english[number] * discount
     return parts
@@ -180,7 +185,7 @@ def word_weights(keywords: Keywords, words: Words) -> np.ndarray:
 def word_parts(index: Scored, asked: Asked, passage: int) -> list[float]:
     """Each word's share of the part "words" of a passage's cosine."""
     found, parts = find_words(index.keywords, asked.words), []
-    discount = index.discounts.item(passage) if len(index.discounts) else 1.0
+    discount = float(_discount(index.discounts, passage))
     for word in range(len(found.weights)):
         alone = Found(*(column[word : word + 1] for column in found))
         scores = keyword_scores(

@@ -21,10 +21,10 @@ from lsa_search.search.kernels.scoring import (
     word_cosines,
 )
 from lsa_search.search.kernels.vectors import (
-    english_neighbours,
     english_vector,
     feed_back,
     latent_vector,
+    near_by_signs,
     vector_cosines,
 )
 
@@ -35,7 +35,9 @@ MEDIUM_INDEX = 30_000  # passages. Up to this size, more care is cheap.
 MEDIUM_MARGIN, ORDER_MARGIN = 0.3, 0.7
 ALWAYS_SOUGHT = 20  # results, so that a shorter list is the start of the usual one
 SMALL_INDEX = 500  # passages. Up to this size, every match is scored in full.
-NEIGHBOURS = 40  # passages that the general-English block may add
+NEIGHBOURS = 40  # passages that the blocks of vectors may add
+# They are chosen from this many each; and from more, if they may be listed without a query word.
+SIGN_CANDIDATES, RELATED_CANDIDATES = 8, 1300
 # A passage without a query word is listed if fewer than FEW_MATCHES have one, and it is this near
 # in both blocks of vectors; or in general English alone, before feedback. That knows no tags.
 FEW_MATCHES = 60
@@ -75,20 +77,38 @@ def top_passages(
     reach = asked.shares.latent + asked.shares.english
     if count and reach and _last_cosine(leaders, wanted) < reach:
         depth = max(NEIGHBOURS, GROWTH * wanted) if everything else NEIGHBOURS
-        others = english_neighbours(index.english, vectors[1], allowed, depth)
-        latent, english = vector_cosines(index.latent, index.english, vectors, others)
-        _, alone = vector_cosines(index.latent, index.english, (vectors[0], own), others)
-        of_vectors, kept = vector_parts(index, asked.shares, vectors, others), 0
-        for number, passage in enumerate(others):
-            near = latent[number] >= RELATED_LATENT and english[number] >= RELATED_ENGLISH
-            near = near or (alone[number] >= RELATED_ALONE and not asked.tagged)
-            others[kept], of_vectors[kept] = passage, of_vectors[number]
-            kept += everything or matches.scores[passage] > 0 or (near and count < FEW_MATCHES)
-        of_words = word_cosines(index, asked, matches, others[:kept])
-        leaders = _join(
-            leaders, others[:kept], of_words, of_vectors, matches.scores, groups, wanted
-        )
+        candidates = max(SIGN_CANDIDATES * depth, RELATED_CANDIDATES * (count < FEW_MATCHES))
+        others = near_by_signs(index.english, vectors[1], allowed, candidates)
+        others = others[highest(vector_parts(index, asked.shares, vectors, others), depth, 0.0)]
+        if not everything:
+            listed = matches.scores[others] > 0
+            if count < FEW_MATCHES:
+                listed |= are_related(index, asked, vectors, own, others)
+            others = others[listed]
+        of_vectors = vector_parts(index, asked.shares, vectors, others)
+        of_words = word_cosines(index, asked, matches, others)
+        leaders = _join(leaders, others, of_words, of_vectors, matches.scores, groups, wanted)
     return leaders.passages, leaders.cosines, vectors[0], vectors[1]
+
+
+@kernel
+def are_related(
+    index: Scored,
+    asked: Asked,
+    vectors: tuple[np.ndarray, np.ndarray],
+    own: np.ndarray,
+    passages: np.ndarray,
+) -> np.ndarray:
+    """A mask of those that are near enough to be listed without a query word.
+
+    `own` is the query's general-English vector before feedback.
+    """
+    latent, english = vector_cosines(index.latent, index.english, vectors, passages)
+    near = (latent >= RELATED_LATENT) & (english >= RELATED_ENGLISH)
+    if asked.tagged:
+        return near
+    _, alone = vector_cosines(index.latent, index.english, (vectors[0], own), passages)
+    return near | (alone >= RELATED_ALONE)
 
 
 @kernel

@@ -21,7 +21,7 @@ from lsa_search.space.weighting import bm25_idf
 FEEDBACK_PASSAGES = 10
 FEEDBACK_SHARPNESS = 4  # One pulls by this power of its cosine, over its rank.
 LATENT_FEEDBACK, ENGLISH_FEEDBACK = 4.0, 1.0  # how hard they pull, beside the query's own hold
-SIGN_CANDIDATES = 8  # for each neighbour that is wanted
+SIGNS_COUNTED, SIGNS_DOUBLED = 96, 40
 
 
 class Latent(NamedTuple):
@@ -114,21 +114,25 @@ def vector_cosines(
 
 
 @kernel
-def english_neighbours(
+def near_by_signs(
     english: English, vector: np.ndarray, allowed: np.ndarray, count: int
 ) -> np.ndarray:
-    """The passages that lie nearest to a vector. Signs narrow the search."""
-    bits = np.zeros(len(english.signs), np.uint64)
-    for dimension in range(len(vector)):
-        bits[dimension // 64] |= np.uint64(vector[dimension] > 0) << np.uint64(dimension % 64)
-    agreement = equal_bits(english.signs, bits)
+    """The passages whose general-English vectors share most signs with this one (Charikar, 2002).
+
+    Its small coordinates do not count, and its large ones count twice.
+    """
+    bits, once, twice = np.zeros((3, len(english.signs)), np.uint64)
+    for rank, dimension in enumerate(highest(np.abs(vector), SIGNS_COUNTED, 0.0)):
+        plane, bit = dimension // 64, np.uint64(1) << np.uint64(dimension % 64)
+        once[plane] |= bit
+        if rank < SIGNS_DOUBLED:
+            twice[plane] |= bit
+        if vector[dimension] > 0:
+            bits[plane] |= bit
+    agreement = equal_bits(english.signs, bits, once, twice)
     if len(allowed):
         agreement *= allowed
-    near = highest(agreement, SIGN_CANDIDATES * count, 0.0)
-    cosines = row_products(english.passages, near, vector)
-    for number, passage in enumerate(near):
-        cosines[number] *= english.scales[passage]
-    return near[highest(cosines, count, 0.0)]
+    return highest(agreement, count, 0.0)
 
 
 @kernel

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lsa_search.arrays.ragged import distinct, offsets_of
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.kernels.closeness import Typed
 from lsa_search.search.kernels.keywords import Words, find_terms
@@ -14,7 +15,7 @@ from lsa_search.text.analyzer import CAPITALS, GRAMMATICAL, PUNCTUATION, capital
 from lsa_search.text.stems import stems_of
 from lsa_search.text.tags import term_tags
 from lsa_search.text.tokens import HYPHENS
-from lsa_search.text.words import keys_of
+from lsa_search.text.words import find_keys, keys_of
 
 _SHOUTED_WORDS = 5  # In this many words without a small letter, capitals mean nothing.
 _SHOUT_SAMPLE = 50  # tokens that are looked at for that
@@ -35,15 +36,28 @@ class Sought(NamedTuple):
 
 
 class _Form(NamedTuple):
-    """What a token of a query counts as. The numbers are keys."""
+    """What a token of a query counts as."""
 
     role: int
-    stem: int
-    spelling: int
-    other_number: int
-    english: int
-    term: int  # It differs from `stem` for a stop word in capitals.
-    parts: list[str]  # the spellings that stand in for a compound which no document has
+    term: int  # its key, which differs from its stem's for a stop word in capitals
+    keys: bytes  # a row of `_Keys`
+    is_term: bool  # The untagged matrix has it.
+    parts: tuple[str, ...]  # the spellings that stand in for a compound which no document has
+
+
+class _Keys(NamedTuple):
+    """The uint64 keys of some tokens."""
+
+    stems: np.ndarray
+    terms: np.ndarray
+    spellings: np.ndarray
+    other_numbers: np.ndarray
+    english: np.ndarray
+
+    @classmethod
+    def of(cls, forms: list[_Form]) -> "_Keys":
+        rows = np.frombuffer(b"".join([form.keys for form in forms]), np.uint64)
+        return cls(*rows.reshape(-1, len(cls._fields)).T.copy())
 
 
 def _describe(forms: list[str], reader: IndexReader) -> list[_Form]:
@@ -58,9 +72,12 @@ def _describe(forms: list[str], reader: IndexReader) -> list[_Form]:
     terms = [
         capitals_key(s) if role == CAPITALS else s for s, role in zip(stems, roles, strict=True)
     ]
-    keys = keys_of([*stems, *spellings, *map(_other_number, spellings), *english, *terms])
+    keys = _Keys(*map(keys_of, (stems, terms, spellings, map(_other_number, spellings), english)))
+    rows = map(bytes, np.column_stack(keys))
+    are_terms = find_keys(reader.postings["untagged.counts"].keys, keys.stems) >= 0
     parts = (_parts_if_unknown(form, reader) for form in new)
-    fresh = dict(zip(new, map(_Form, roles, *keys.reshape(5, -1).tolist(), parts), strict=True))
+    columns = roles, keys.terms.tolist(), rows, are_terms.tolist(), parts
+    fresh = dict(zip(new, map(_Form, *columns), strict=True))
     if len(known) > _REMEMBERED:
         known.clear()
     known.update(fresh)
@@ -84,7 +101,7 @@ def seek(
         tokens += added
         forms += _describe([token.spelling for token in added], reader)
     tag_set, stop_list = reader.settings.spaces[space], reader.analyzer.stop_list
-    numbers: dict[tuple[int, str, bool], int] = {}
+    numbers: dict[tuple[int | str, str, bool], int] = {}
     places: list[int] = []
     times: list[int] = []
     for place, (token, form) in enumerate(zip(tokens, forms, strict=True)):
@@ -96,7 +113,7 @@ def seek(
             or (suffix and f"{token.spelling}_{suffix}" in stop_list)
         ):
             continue
-        word = (form.spelling if token.prefix else form.term, suffix, token.prefix)
+        word = (token.spelling if token.prefix else form.term, suffix, token.prefix)
         number = numbers.setdefault(word, len(places))
         if number < len(places):
             times[number] += place < typed_count
@@ -115,20 +132,20 @@ def seek(
 def _word_arrays(
     words: list[Word], forms: list[_Form], times: list[int], tag_set: TagSet, reader: IndexReader
 ) -> Words:
-    stems, offsets = [], [0]
-    for word, form in zip(words, forms, strict=True):
-        stems += _completions(word, reader) if word.prefix else [form.term]
-        offsets.append(len(stems))
+    keys = _Keys.of(forms)
+    stems, offsets = keys.terms, np.arange(len(words) + 1)
+    if any(word.prefix for word in words):
+        each = [_completions(w, reader) if w.prefix else stems[[n]] for n, w in enumerate(words)]
+        stems, offsets = np.concatenate(each), offsets_of(np.array(list(map(len, each))))
+    capitals = [f.role == CAPITALS and not w.prefix for w, f in zip(words, forms, strict=True)]
     return Words(
-        np.array(stems, np.uint64),
-        np.array(offsets, np.int64),
-        np.array([form.spelling for form in forms], np.uint64),
-        np.array([form.other_number for form in forms], np.uint64),
-        np.array([form.english for form in forms], np.uint64),
+        stems,
+        offsets,
+        keys.spellings,
+        keys.other_numbers,
+        keys.english,
         np.array([term_tags(word.suffix, tag_set) for word in words], np.uint64),
-        np.array(
-            [f.role == CAPITALS and not w.prefix for w, f in zip(words, forms, strict=True)], bool
-        ),
+        np.array(capitals, bool),
         np.array(times, np.float32),
         np.array([word.boost for word in words], np.float32),
     )
@@ -143,14 +160,14 @@ def _other_number(spelling: str) -> str:
 
 def _typed(tokens: list[Word], forms: list[_Form], places: list[int]) -> Typed:
     """A mark that only ends or parts a sentence is no neighbour, but the dot of .NET is one."""
-    stems, glued = [form.stem for form in forms], [False] * (len(tokens) + 1)
+    stems, glued = _Keys.of(forms).stems, np.zeros(len(tokens) + 1, bool)
     for place in [place for place, form in enumerate(forms) if form.role == PUNCTUATION]:
         mark, leads = tokens[place], place + 1 < len(tokens) and tokens[place + 1].glued
         if not mark.form or (mark.form in _SENTENCE_MARKS and not (leads and mark.form in ".,:")):
             stems[place] = 0
         else:
             glued[place], glued[place + 1] = mark.glued, leads
-    return Typed(np.array(stems, np.uint64), np.array(glued, bool), np.array(places, np.int64))
+    return Typed(stems, glued, np.array(places, np.int64))
 
 
 def _is_shouted(tokens: Sequence[Word]) -> bool:
@@ -177,16 +194,16 @@ def _implied(tokens: list[Word], forms: list[_Form]) -> list[Word]:
     return implied
 
 
-def _parts_if_unknown(form: str, reader: IndexReader) -> list[str]:
+def _parts_if_unknown(form: str, reader: IndexReader) -> tuple[str, ...]:
     parts = parts_of(form)
     if not parts or len(reader.vocabulary.stems.uses_of(reader.analyzer.terms([form]))):
-        return []
-    return reader.analyzer.analyze(parts).spellings
+        return ()
+    return tuple(reader.analyzer.analyze(parts).spellings)
 
 
-def _completions(word: Word, reader: IndexReader) -> list[int]:
+def _completions(word: Word, reader: IndexReader) -> np.ndarray:
     lexicon, uses = reader.corpus.lexicon, reader.vocabulary.starting_with(word.spelling)
-    return np.unique(lexicon.stems[uses[lexicon.roles[uses] <= GRAMMATICAL]]).tolist()
+    return distinct(lexicon.stems[uses[lexicon.roles[uses] <= GRAMMATICAL]])
 
 
 def terms_of(word: Word, reader: IndexReader, space: SpaceName) -> list[int]:
@@ -212,11 +229,10 @@ def tables_of(space: SpaceName) -> tuple[str, str, str]:
 def as_written(tokens: Sequence[Word], reader: IndexReader) -> list[Word]:
     """`alarm_cd` is an identifier if the documents have it, and have no `alarm` with that tag."""
     tokens = list(tokens)
-    for place, word in enumerate(tokens):
-        if word.suffix and not word.prefix:
-            whole = Word(f"{word.spelling}_{word.suffix}", boost=word.boost, glued=word.glued)
-            if terms_of(whole, reader, "untagged") and not (
-                "tagged" in reader.spaces and terms_of(word, reader, "tagged")
-            ):
-                tokens[place] = whole
+    tagged = [place for place, word in enumerate(tokens) if word.suffix and not word.prefix]
+    wholes = [f"{tokens[place].spelling}_{tokens[place].suffix}" for place in tagged]
+    for place, whole, form in zip(tagged, wholes, _describe(wholes, reader), strict=True):
+        word = tokens[place]
+        if form.is_term and not ("tagged" in reader.spaces and terms_of(word, reader, "tagged")):
+            tokens[place] = Word(whole, boost=word.boost, glued=word.glued)
     return tokens

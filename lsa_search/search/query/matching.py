@@ -71,8 +71,7 @@ class Matcher:
     def _having(self, tokens: list[Word]) -> Mask:
         """The documents with any of these words."""
         reader, space = self._reader, self._space
-        sought = seek(as_written(tokens, reader), reader, space)
-        if not sought.words:
+        if not tokens or not (sought := seek(as_written(tokens, reader), reader, space)).words:
             return None
         return reader.corpus.documents_with(holders(sought.arrays, tables_of(space), reader))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lsa_search.arrays.compiling import Compilable
-from lsa_search.arrays.ragged import stretches
+from lsa_search.arrays.ragged import distinct, stretches
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows, marked_tokens
 from lsa_search.search.query.syntax import Word, read_tokens
@@ -86,7 +86,7 @@ def _step(
 def occurrences(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     """The ascending positions of all the tokens that have one of these rows of the lexicon."""
     corpus, marks = reader.corpus, _marks(uses, reader)
-    passages = _passages_with(uses, reader)
+    passages = distinct(_passages_with(uses, reader))
     starts, stops = corpus.token_offsets[passages], corpus.token_offsets[passages + 1]
     parts = stretches(stops - starts, _TOKENS_AT_ONCE)
     return np.concatenate(
@@ -100,9 +100,11 @@ def passages_holding(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     Postings can tell for a stem whose uses are all among them. For runn*, they would give run too.
     """
     lexicon = reader.corpus.lexicon
-    kin = reader.vocabulary.stems.uses_of(np.unique(lexicon.stems[uses]))
-    strangers = kin[(_marks(uses, reader)[kin] == 0) | (lexicon.roles[kin] > GRAMMATICAL)]
-    mixed = np.isin(lexicon.stems[uses], lexicon.stems[strangers])
+    kin = reader.vocabulary.stems.uses_of(distinct(lexicon.stems[uses]))
+    strangers = kin[(find_keys(np.sort(uses), kin) < 0) | (lexicon.roles[kin] > GRAMMATICAL)]
+    if not len(strangers):
+        return _passages_with(uses, reader)
+    mixed = find_keys(distinct(lexicon.stems[strangers]), lexicon.stems[uses]) >= 0
     scanned = reader.corpus.passages_at(occurrences(uses[mixed], reader))
     return np.append(_passages_with(uses[~mixed], reader), scanned)
 
@@ -121,7 +123,7 @@ def _marks(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
 
 
 def _passages_with(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
-    """The passages that may have these uses: those in their postings, or all for a stop word."""
+    """The passages that may have these uses: their postings end to end, or all for a stop word."""
     lexicon = reader.corpus.lexicon
     roles = lexicon.roles[uses]
     if (roles > CAPITALS).any():
@@ -129,11 +131,11 @@ def _passages_with(uses: np.ndarray, reader: IndexReader) -> np.ndarray:
     keys = {"untagged.counts": lexicon.stems[uses[roles <= GRAMMATICAL]]}
     if len(capitals := uses[roles == CAPITALS]):
         keys["extras"] = keys_of(list(map(capitals_key, lexicon.spellings.take(capitals))))
-    mask = np.zeros(reader.passage_count, bool)
+    found = []
     for table, some in keys.items():
-        terms = find_keys(reader.postings[table].keys, some)
-        mask[reader.postings[table].holders(np.unique(terms[terms >= 0]))] = True
-    return np.flatnonzero(mask)
+        terms = find_keys(reader.postings[table].keys, distinct(some))
+        found.append(reader.postings[table].holders(terms[terms >= 0]))
+    return np.concatenate(found)
 
 
 def has_as_typed(text: str, reader: IndexReader) -> bool:

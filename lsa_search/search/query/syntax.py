@@ -95,29 +95,28 @@ class Query(NamedTuple):
 
 def read_tokens(text: str) -> list[Word]:
     """The tokens of a text, each with the tag that follows it: `china_nnp`, but not `max_size`."""
-    tokens: list[Word] = []
-    text, start = text.replace(AS_TYPED, ""), 0
-    for match in _SUFFIX.finditer(text) if "_" in text else ():
-        if codes_of(match[1]):
-            tokens += _plain_tokens(text, start, match.start())
-            if tokens and tokens[-1].spelling:
-                tokens[-1] = tokens[-1]._replace(suffix=match[1].lower())
-            start = match.end()
-    return tokens + _plain_tokens(text, start, len(text))
-
-
-def _plain_tokens(text: str, start: int, stop: int) -> list[Word]:
-    tokens = list(chain.from_iterable(map(_read_chunk, text[start:stop].split())))
-    if tokens and start and not text[start].isspace():
-        tokens[0] = tokens[0]._replace(glued=True)
-    return tokens
+    return list(chain.from_iterable(map(_read_chunk, text.replace(AS_TYPED, "").split())))
 
 
 @lru_cache(1 << 15)  # Queries repeat their words.
 def _read_chunk(chunk: str) -> tuple[Word, ...]:
+    """The tokens of some text without white space."""
+    tokens: list[Word] = []
+    start = 0
+    for match in _SUFFIX.finditer(chunk):
+        if codes_of(match[1]):
+            tokens += _untagged_tokens(chunk[start : match.start()], glued=start > 0)
+            if tokens and tokens[-1].spelling:
+                tokens[-1] = tokens[-1]._replace(suffix=match[1].lower())
+            start = match.end()
+    return *tokens, *_untagged_tokens(chunk[start:], glued=start > 0)
+
+
+def _untagged_tokens(chunk: str, *, glued: bool) -> Iterator[Word]:
     forms = split_words(chunk)
-    read = enumerate(zip(fold(forms), forms, strict=True))
-    return tuple(Word(spelling, form=form, glued=place > 0) for place, (spelling, form) in read)
+    for spelling, form in zip(fold(forms), forms, strict=True):
+        yield Word(spelling, form=form, glued=glued)
+        glued = True
 
 
 def read_words(text: str) -> list[Word]:
