@@ -37,6 +37,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, **(environment or {})},
+            pipesize=1 << 20,  # Answers are megabytes long. Only Linux heeds this.
             start_new_session=True,  # Ctrl-C is the parent's to handle.
         )
 

@@ -12,7 +12,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_search.arrays.compiling import Compilable
-from lsa_search.arrays.instructions import LANES, add_lanes
+from lsa_search.arrays.instructions import LANES, add_lanes, prefetch
+
+# The rows of the dense arrays lie all over memory. They are prefetched this many entries early.
+_GRAM_AHEAD, _PRODUCT_AHEAD = np.uint64(128), np.uint64(16)
 
 
 def gram_product(blocks: Sequence[csr_array], basis: np.ndarray) -> np.ndarray:
@@ -47,11 +50,14 @@ def _zeros(rows: int, width: int) -> np.ndarray:
 
 def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) -> None:
     """sums += X'X basis, for a basis of LANES columns, in one pass over X."""
-    along = np.empty(LANES, np.float32)
+    along, last = np.empty(LANES, np.float32), np.uint64(len(columns) - 1)
     for row in range(len(offsets) - 1):
         entries = range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))
         along[:] = 0
         for entry in entries:
+            soon = columns[min(entry + _GRAM_AHEAD, last)] * LANES
+            prefetch(basis, soon)
+            prefetch(sums, soon)
             add_lanes(along, 0, basis, columns[entry] * LANES, values[entry])
         for entry in entries:
             add_lanes(sums, columns[entry] * LANES, along, 0, values[entry])
@@ -59,11 +65,13 @@ def _gram_loops(sums: Any, offsets: Any, columns: Any, values: Any, basis: Any) 
 
 def _product_loops(sums: Any, offsets: Any, columns: Any, values: Any, dense: Any) -> None:
     """sums += X dense, where the width of both is a multiple of LANES."""
-    width = dense.shape[1]
+    width, last = dense.shape[1], np.uint64(len(columns) - 1)
     for row in range(len(offsets) - 1):
         for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
             start, weight = columns[entry] * width, values[entry]
+            soon = columns[min(entry + _PRODUCT_AHEAD, last)] * width
             for lane in range(0, width, LANES):
+                prefetch(dense, soon + lane)
                 add_lanes(sums, row * width + lane, dense, start + lane, weight)
 
 

@@ -76,7 +76,7 @@ def _lanczos(
         newest = slice(end - width, end)
         noise = _LANCZOS_FLOOR * projected.diagonal().max()
         block = _orthonormal(block, basis[: newest.start], noise, random, pool)
-        basis[newest] = block.T
+        _store_transposed(block, basis[newest], pool)
         block = product(block)
         # Nearly all of the block lies along the last two; what rounding leaves goes second.
         for known in (slice(max(end - 2 * width, 0), end), slice(0, end)):
@@ -110,6 +110,10 @@ def _hides_copies(values: np.ndarray, rank: int, width: int) -> bool:
 
 def _shares(size: int) -> list[slice]:
     return [slice(start, start + _THREAD_ROWS) for start in range(0, size, _THREAD_ROWS)]
+
+
+def _store_transposed(block: np.ndarray, target: np.ndarray, pool: Executor) -> None:
+    list(pool.map(lambda rows: np.copyto(target[:, rows], block[rows].T), _shares(len(block))))
 
 
 def _project_out(block: np.ndarray, basis: np.ndarray, pool: Executor) -> np.ndarray:
