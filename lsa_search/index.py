@@ -15,7 +15,7 @@ from lsa_search.results import Comparison, Hit, Results, Side
 from lsa_search.schema import Document
 from lsa_search.search.display.page import Page
 from lsa_search.search.query.lookup import as_written
-from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.parsing import parse, parse_limits
 from lsa_search.search.query.syntax import Query, read_tokens, read_words
 from lsa_search.search.ranking import answer, answer_from
 from lsa_search.search.search import Search
@@ -186,11 +186,9 @@ class Index:
             reader, Query(id, words_of(row, reader, tagged=space == "tagged")), space, rank
         )
         search.narrow(reader.relations.originals != reader.relations.originals[row])
-        if (
-            filters.strip()
-            and (allowed := Search(reader, parse(filters, reader)).documents) is not None
-        ):
-            search.narrow(allowed)
+        limits = Search(reader, parse_limits(filters, reader)) if filters.strip() else None
+        if limits and limits.documents is not None:
+            search.narrow(limits.documents)
         return Results.of(Page(answer_from(search, offset, top, sort), top, passages))
 
     def terms(

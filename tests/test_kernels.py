@@ -13,6 +13,10 @@ from lsa_search.arrays import compiling
 from lsa_search.arrays.compiling import Compilable
 from lsa_search.arrays.highest import highest
 from lsa_search.arrays.primitives import equal_bits, places_of, places_of_keys
+from lsa_search.search.kernels.excerpts import choose_excerpts, match_tokens
+from lsa_search.search.kernels.scoring import score_passages, word_weights
+from lsa_search.search.kernels.top import top_passages
+from lsa_search.search.query.phrases import scan_tokens
 
 ALL, LOW = np.uint64(2**64 - 1), np.uint64(255)
 
@@ -62,10 +66,34 @@ def test_garbage_in_any_array_is_an_error_or_an_answer(demo, monkeypatch):
                 tables = stored.tables | {table: arrays | {name: damaged.reshape(array.shape)}}
                 try:
                     index = Index(stored._replace(tables=tables))
-                    [index.search(query) for query in ("china trade ships", "china_noun", "kil*")]
+                    for query in ("china trade ships", "china_noun", "kil*"):
+                        [hit.snippet for hit in index.search(query)]
                 except Exception:
                     errors += 1
     assert errors > 5
+
+
+def test_after_warming_up_no_search_waits_for_the_compiler(demo, monkeypatch):
+    """Arguments of another type, or with another layout, would be compiled for again."""
+    monkeypatch.setattr(compiling, "PATIENCE", 0.0)
+    demo.warm_up()
+    kernels = top_passages, score_passages, word_weights, scan_tokens, match_tokens, choose_excerpts
+    before = [len(each.compiled.signatures) for each in kernels]
+    for query in ("kiln", "china_nn -kiln", "kil* path:porcelain", '"bone china"', '"of the"'):
+        for rank in ("hybrid", "keyword"):
+            assert demo.search(query, rank=rank, passages=2).to_dict()["results"]
+    assert [len(each.compiled.signatures) for each in kernels] == before
+
+
+def test_snippets_are_the_same_compiled(demo, monkeypatch):
+    def shown():
+        queries = "china trade ships", '"bone china" kiln', "spring_verb", "high-speed", "kil*"
+        hits = (hit for query in queries for hit in demo.search(query))
+        return [(hit.id, hit.snippet, hit.highlights) for hit in hits]
+
+    plain = shown()
+    monkeypatch.setattr(compiling, "PATIENCE", -1)
+    assert shown() == plain and match_tokens.compiled and choose_excerpts.compiled
 
 
 SCRIPT = """

@@ -20,6 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays; or inf for never
+NOTICE_AFTER = 5.0  # seconds of compiling
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
 _compiling = threading.Lock()
@@ -87,7 +88,9 @@ class Compilable(Generic[P, T]):
         """Run compiled from this call on. Other threads go on uncompiled until it is ready."""
         if not _compiling.acquire(blocking=False):
             return self.plain(*arguments, **keywords)
+        notice = threading.Timer(NOTICE_AFTER, _explain_wait)
         try:
+            notice.start()
             compiled = self.compiled or _jit(self.plain)
             try:
                 result = compiled(*arguments, **keywords)
@@ -97,7 +100,17 @@ class Compilable(Generic[P, T]):
             self.compiled = compiled
             return result
         finally:
+            notice.cancel()
             _compiling.release()
+
+
+@cache  # It is said once.
+def _explain_wait() -> None:
+    import logging
+
+    logging.getLogger("lsa_search").warning(
+        "lsa-search is compiling its kernels. That takes up to a minute, once after installing."
+    )
 
 
 def _jit(function: Callable[P, T], cached: bool = True) -> Callable[P, T]:

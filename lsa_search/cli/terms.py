@@ -27,7 +27,7 @@ from lsa_search.search.query.syntax import FILTERS
 from lsa_search.search.words.neighbours import Term, WordRanking
 from lsa_search.settings import SpaceChoice
 
-_FILTER = re.compile(rf"-?(?i:{'|'.join(FILTERS)}):(?:\S+|\".*\")")
+_FILTER = re.compile(rf"-?(?i:{'|'.join(FILTERS)}):(?:\S+|\".*\")|-[^\W\d]\w*")
 
 
 def terms(

@@ -208,4 +208,5 @@ def test_the_commands_give_places_json_and_csv(cli, write_files):
         "collocations", "china", "--window", 1
     )["results"][0].items()
     assert cli("terms", "--frequent", "--class", "adj", "--top", 1).stdout == "2\tfine_jj\n"
+    assert "fine" not in cli("terms", "--frequent", "-fine").stdout
     cli("terms", code=2)

@@ -80,6 +80,12 @@ def test_usual_fields_in_any_case(tmp_path):
     ]
 
 
+def test_an_array_whose_inner_objects_fill_lines_is_not_json_lines(tmp_path):
+    posts = (f'{{"text": "post {n}", "replies": [\n{{"text": "reply {n}"}}\n]}}' for n in "ab")
+    reading = read_all(write(tmp_path / "a.json", "[\n" + ",\n".join(posts) + "\n]"))
+    assert " ".join(texts(reading)).split() == "post a reply a post b reply b".split()  # noqa: SIM905
+
+
 def test_a_record_keeps_its_text_beside_the_records_inside_it(tmp_path):
     path = write(tmp_path / "a.json", '{"text": "post", "replies": [{"text": "reply"}, 5]}')
     reading = read_all(path)

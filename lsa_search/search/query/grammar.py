@@ -89,8 +89,6 @@ def parse_operators(text: str) -> Query:
     if scans > MAX_SCANS:
         raise QueryError(f"The query has {scans} phrases and prefixes; the limit is {MAX_SCANS}.")
     tokens = list(_sought(condition, wanted=True))
-    if leaves and all(not wanted and not isinstance(leaf, Filter) for leaf, wanted in leaves):
-        raise QueryError("The query only excludes. Add a word to look for, as in: china -porcelain")
     excluded = tuple(leaf for leaf, wanted in leaves if not wanted and not isinstance(leaf, Filter))
     return Query(text, tokens, excluded, condition, literal=False)  # type: ignore[arg-type]
 

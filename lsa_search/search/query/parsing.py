@@ -13,6 +13,7 @@ from lsa_search.search.query.syntax import (
     Query,
     check_length,
     has_operators,
+    leaves_of,
     read_tokens,
 )
 
@@ -30,6 +31,14 @@ _MOST_SUSPECTS = 20
 
 def parse(text: str, reader: IndexReader, *, literal: bool = False) -> Query:
     """Read a query. A `literal` one is plain words, whatever operators it seems to have."""
+    query = parse_limits(text, reader, literal=literal)
+    if query.excluded and len(query.excluded) == len(list(leaves_of(query.condition))):
+        raise QueryError("The query only excludes. Add a word to look for, as in: china -porcelain")
+    return query
+
+
+def parse_limits(text: str, reader: IndexReader, *, literal: bool = False) -> Query:
+    """As `parse`, for a query that limits something else, and so may only exclude."""
     if not isinstance(text, str):
         raise QueryError(f"A query is a string, not {text!r:.60}.")
     check_length(text, literal=literal)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from lsa_search.errors import QueryError
@@ -17,6 +16,7 @@ MAX_LITERAL_LENGTH = 10_000_000
 FILTERS = ("path", "type", "date", *(name for field in FIELDS for name in field.filters))
 AS_TYPED = "\u2060"  # Put before an operator, this invisible character makes it plain text.
 
+_SHORT_CHUNK = 40  # characters
 _SUFFIX = re.compile(r"(?<=[^\s_])_([A-Za-z]++\$?|-[LR]RB-)(?![\w@]|\.\w)")
 # Brackets, hyphens and colons alone do not count: pasted sentences are full of them.
 _OPERATOR = re.compile(
@@ -95,10 +95,12 @@ class Query(NamedTuple):
 
 def read_tokens(text: str) -> list[Word]:
     """The tokens of a text, each with the tag that follows it: `china_nnp`, but not `max_size`."""
-    return list(chain.from_iterable(map(_read_chunk, text.replace(AS_TYPED, "").split())))
+    tokens: list[Word] = []
+    for chunk in text.replace(AS_TYPED, "").split():
+        tokens += _read_short_chunk(chunk) if len(chunk) <= _SHORT_CHUNK else _read_chunk(chunk)
+    return tokens
 
 
-@lru_cache(1 << 15)  # Queries repeat their words.
 def _read_chunk(chunk: str) -> tuple[Word, ...]:
     """The tokens of some text without white space."""
     tokens: list[Word] = []
@@ -110,6 +112,9 @@ def _read_chunk(chunk: str) -> tuple[Word, ...]:
                 tokens[-1] = tokens[-1]._replace(suffix=match[1].lower())
             start = match.end()
     return *tokens, *_untagged_tokens(chunk[start:], glued=start > 0)
+
+
+_read_short_chunk = lru_cache(1 << 15)(_read_chunk)  # Queries repeat their words.
 
 
 def _untagged_tokens(chunk: str, *, glued: bool) -> Iterator[Word]:

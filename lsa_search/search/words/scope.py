@@ -8,7 +8,7 @@ import numpy as np
 from lsa_search.errors import QueryError
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.search.query.notes import reading_notes
-from lsa_search.search.query.parsing import parse
+from lsa_search.search.query.parsing import parse_limits
 from lsa_search.search.query.syntax import Clause, Filter, Group, Query, leaves_of
 from lsa_search.search.search import Search
 
@@ -25,10 +25,10 @@ class Scope(NamedTuple):
 
     @classmethod
     def of_filters(cls, filters: str, reader: IndexReader) -> "Scope":
-        """Of a query that has filters and no words to look for, or is empty."""
+        """Of a query that has filters or exclusions and no words to look for, or is empty."""
         if not filters.strip():
             return cls(None, [])
-        query = parse(filters, reader)
+        query = parse_limits(filters, reader)
         if query.words:
             raise QueryError(f'"{query.words[0]}" is no filter. Write one as in: type:pdf')
         return cls.of(query, reader)

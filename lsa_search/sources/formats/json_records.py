@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import orjson
@@ -86,8 +87,9 @@ def _records(
 
 def _has_record_lines(head: bytes, name: str) -> bool:
     lines = [line.rstrip() for line in head.lstrip().split(b"\n", 100)[:100]]
-    # In an array, every record but the last is followed by a comma.
-    if sum(line.startswith(b"{") and line.endswith(b"}") for line in lines) > 1:
+    objects = [line.startswith(b"{") and line.endswith(b"}") for line in lines if line]
+    # Within a larger value, a comma or a bracket stands between two objects.
+    if sum(objects) > 1 and (objects[0] or (True, True) in pairwise(objects)):
         return True
     return split_extensions(name)[0] != ".json" and lines[0] != b"{" and lines[0][:1] != b"["
 
