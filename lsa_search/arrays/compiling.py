@@ -23,6 +23,7 @@ PATIENCE = 0.6  # seconds in an uncompiled kernel, after which compiling pays; o
 NOTICE_AFTER = 5.0  # seconds of compiling
 
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any] | None]] = []
+_instructions: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 _IS_COMPILED = re.compile(rb"arrays\.compiling|from numba")  # in the source of a module
 
@@ -46,24 +47,10 @@ def compiled_as(loops: Callable[..., Any]) -> Callable[[F], F]:
     return mark
 
 
-def prefetch(array: Any, place: Any) -> None:
-    """Say that array.flat[place] will soon be read, so that compiled code need not wait for it.
-
-    Most of a search's reads miss the processor's cache. Asked for early, they overlap.
-    """
-
-
-def bit_count(word: Any) -> Any:
-    """How many bits of a uint64 are set."""
-    return word.bit_count()
-
-
-def borrowed(arrays: T) -> T:
-    """Nested tuples of arrays that Python holds, for a kernel that returns no view of them.
-
-    Compiled code would otherwise count its references to each array, at each call that it makes.
-    """
-    return arrays
+def instruction(function: F) -> F:
+    """Mark a function that compiled code replaces with the one of its name in instructions.py."""
+    _instructions.append(function)
+    return function
 
 
 class Compilable(Generic[P, T]):
@@ -117,7 +104,11 @@ def _jit(function: Callable[P, T], cached: bool = True) -> Callable[P, T]:
     from numba import njit
     from numba.extending import overload
 
-    _register_instructions()
+    from lsa_search.arrays import instructions
+
+    while _instructions:
+        plain = _instructions.pop()
+        compiled_as(_calling(getattr(instructions, plain.__name__)))(plain)
     while _unregistered:
         plain, loops = _unregistered.pop()
         options: Any = {"error_model": "numpy", "boundscheck": not loops}
@@ -131,13 +122,8 @@ def _jit(function: Callable[P, T], cached: bool = True) -> Callable[P, T]:
         return njit(**options)(function)
 
 
-@cache
-def _register_instructions() -> None:
-    from lsa_search.arrays import instructions
-
-    compiled_as(lambda array, place: instructions.prefetch(array, place))(prefetch)
-    compiled_as(lambda arrays: instructions.borrowed(arrays))(borrowed)
-    compiled_as(lambda word: instructions.bit_count(word))(bit_count)
+def _calling(intrinsic: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *arguments: intrinsic(*arguments)
 
 
 def _stamped(function: Any) -> Any:

@@ -8,32 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lsa_search.arrays.compiling import bit_count, compiled_as, kernel, prefetch
+from lsa_search.arrays.compiling import compiled_as, instruction
+from lsa_search.arrays.hints import prefetch, prefetch_stretch
 from lsa_search.arrays.ragged import ranges
 
 _BLOCK = 64  # values that one vectorised comparison can rule out
-_CACHE_LINE = 64  # bytes
 _ROWS_AT_ONCE = 1024  # As float32 they stay in the processor's cache.
 _ENTRIES_AHEAD, _ROWS_AHEAD, _STRETCHES_AHEAD = 256, 16, 6  # how many are prefetched
-_LONGEST_PREFETCH = 1024  # bytes. In a longer stretch, the processor reads ahead by itself.
-
-
-@kernel
-def _prefetch_stretch(array: Any, start: Any, stop: Any) -> None:
-    stop = min(stop, start + _LONGEST_PREFETCH // array.itemsize)
-    for place in range(start, stop, _CACHE_LINE // array.itemsize):
-        prefetch(array, place)
-    prefetch(array, stop - 1)
-
-
-def _prefetch_each(array: Any, places: Any) -> None:
-    for place in places:
-        prefetch(array, place)
-
-
-@compiled_as(_prefetch_each)
-def prefetch_each(array: Any, places: Any) -> None:
-    """Say that array[places] will soon be read."""
 
 
 def _add_products(
@@ -45,8 +26,8 @@ def _add_products(
     times, plus = np.float32(weight), np.float32(bonus)
     for start in range(0, len(places), _BLOCK):
         ahead = start + _ENTRIES_AHEAD
-        _prefetch_stretch(places, ahead, min(ahead + _BLOCK, len(places)))
-        _prefetch_stretch(rows, ahead, min(ahead + _BLOCK, len(rows)))
+        prefetch_stretch(places, ahead, min(ahead + _BLOCK, len(places)))
+        prefetch_stretch(rows, ahead, min(ahead + _BLOCK, len(rows)))
         for entry in range(np.uint64(start), np.uint64(min(start + _BLOCK, len(places)))):
             place = np.uint32(places[entry])
             if place >= size:
@@ -145,7 +126,7 @@ def _row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     for number in range(-_ROWS_AHEAD, len(rows)):
         if number + _ROWS_AHEAD < len(rows):
             start = rows[number + _ROWS_AHEAD] * width
-            _prefetch_stretch(matrix, start, start + width)
+            prefetch_stretch(matrix, start, start + width)
         if number < 0:
             continue
         row, total = np.uint64(rows[number]), np.float32(0)
@@ -162,16 +143,6 @@ def row_products(matrix: Any, rows: Any, vector: Any) -> Any:
     """matrix[rows] @ vector, as float32."""
     blocks = (rows[at : at + _ROWS_AT_ONCE] for at in range(0, len(rows) or 1, _ROWS_AT_ONCE))
     return np.concatenate([matrix.take(some, 0).astype(np.float32) @ vector for some in blocks])
-
-
-def _prefetch_rows(matrix: Any, rows: Any) -> None:
-    for row in rows:
-        _prefetch_stretch(matrix, row * matrix.shape[1], (row + 1) * matrix.shape[1])
-
-
-@compiled_as(_prefetch_rows)
-def prefetch_rows(matrix: Any, rows: Any) -> None:
-    """Say that matrix[rows] will soon be read."""
 
 
 def _add_row(vector: Any, matrix: Any, row: Any, weight: Any) -> None:
@@ -200,7 +171,7 @@ def _marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> 
     for number in range(-_STRETCHES_AHEAD, len(starts)):
         ahead = number + _STRETCHES_AHEAD
         if ahead < len(starts):
-            _prefetch_stretch(rows, starts[ahead], stops[ahead])
+            prefetch_stretch(rows, starts[ahead], stops[ahead])
         if number < 0:
             continue
         for place in range(starts[number], stops[number]):
@@ -217,6 +188,11 @@ def marked_rows(marks: Any, rows: Any, shift: Any, starts: Any, stops: Any) -> A
     """The places, from each start up to its stop, at which marks[rows >> shift] is not 0."""
     places = ranges(starts, stops - starts)
     return places[marks.take(rows[places] >> shift) != 0]
+
+
+@instruction
+def bit_count(word: Any) -> Any:
+    return word.bit_count()
 
 
 def _equal_bits(planes: Any, bits: Any, once: Any, twice: Any) -> Any:

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.compiling import kernel, prefetch
-from lsa_search.arrays.primitives import places_of_keys, prefetch_each
+from lsa_search.arrays.compiling import kernel
+from lsa_search.arrays.hints import prefetch, prefetch_each
+from lsa_search.arrays.primitives import places_of_keys
 from lsa_search.reader.tokens import (
     continues_heading,
     in_heading,

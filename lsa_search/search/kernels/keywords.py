@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.compiling import kernel, prefetch
+from lsa_search.arrays.compiling import kernel
+from lsa_search.arrays.hints import prefetch, prefetch_each
 from lsa_search.arrays.primitives import (
     add_products,
     count_in,
     nonzero_entries,
     places_of,
     places_of_keys,
-    prefetch_each,
 )
 from lsa_search.space.counts import IMPACTS
 from lsa_search.space.weighting import bm25_idf

@@ -6,14 +6,8 @@ import numpy as np
 
 from lsa_search.arrays.compiling import kernel
 from lsa_search.arrays.highest import highest
-from lsa_search.arrays.primitives import (
-    add_row,
-    equal_bits,
-    places_of_keys,
-    prefetch_each,
-    prefetch_rows,
-    row_products,
-)
+from lsa_search.arrays.hints import prefetch_each, prefetch_rows
+from lsa_search.arrays.primitives import add_row, equal_bits, places_of_keys, row_products
 from lsa_search.search.kernels.keywords import Words, find_terms
 from lsa_search.space.space import NOISE, UNIT
 from lsa_search.space.weighting import bm25_idf
