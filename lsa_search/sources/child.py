@@ -8,6 +8,7 @@ import faulthandler
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -74,6 +75,9 @@ def serve() -> None:
     pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # Whatever a library prints stays out of the answers.
+    if sys.platform != "win32":  # The parent may ignore or block the time limit's signal.
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     while True:
@@ -104,13 +108,18 @@ def clock_stopped() -> Iterator[None]:
 def _set_time_limit(seconds: float) -> float:
     """End this process in `seconds`, or never if that is 0. Returns the time that was left."""
     global _deadline
-    now, left = time.monotonic(), 0.0
-    if _deadline:
-        faulthandler.cancel_dump_traceback_later()
-        left = max(_deadline - now, 0.001)
-    if seconds:  # This timer needs no GIL, so it also ends a loop in C code.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+    if not (seconds or _deadline):  # This may be the user's process, with a timer of its own.
+        return 0.0
+    now = time.monotonic()
+    left = max(_deadline - now, 0.001) if _deadline else 0.0
     _deadline = now + seconds if seconds else 0.0
+    # Neither timer needs the GIL, so they also end a loop in C code.
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:  # This one starts a thread, which takes as long as reading a small file.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
     return left
 
 

@@ -14,7 +14,7 @@ from sample_files import read_all, reasons, write
 
 from lsa_search.sources import limits
 from lsa_search.sources.batches import read_path
-from lsa_search.sources.child import Child
+from lsa_search.sources.child import Child, clock_stopped
 from lsa_search.sources.isolation import reader_process
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a cap on memory")
@@ -117,3 +117,13 @@ except KeyboardInterrupt:
     while is_running(pid):
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such timer")
+def test_stopping_the_clock_leaves_the_users_own_timer_alone():
+    signal.setitimer(signal.ITIMER_REAL, 1000)
+    try:
+        with clock_stopped():
+            assert signal.getitimer(signal.ITIMER_REAL)[0] > 0
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
