@@ -15,11 +15,11 @@ def cores() -> int:
 
 
 def in_order(submit: Callable[[Any], Future[T]], items: Iterable[Any], ahead: int) -> Iterator[T]:
-    """The result for each item, while only `ahead` more are submitted."""
+    """The result for each item, while at most `ahead` more are submitted."""
     pending: deque[Future[T]] = deque()
     for item in items:
         pending.append(submit(item))
-        if len(pending) > ahead:
+        while pending and (pending[0].done() or len(pending) > ahead):
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()

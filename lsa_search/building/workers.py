@@ -1,10 +1,11 @@
 """Where the shards of a build are made: here, in worker processes, or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import chain, islice
 from queue import SimpleQueue
+from threading import Semaphore
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from lsa_search.errors import LsaSearchError
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# While one worker reads a huge file, the others go on until so many results each wait behind it.
+_MOST_WAITING = 16
 _WORKER_ENVIRONMENT = {
     # Each worker has one core.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
@@ -50,6 +53,7 @@ class LocalWorkers:
             yield from map(function, chain(first, items))
             return
         idle: SimpleQueue[Child] = SimpleQueue()
+        unfinished = Semaphore(2 * len(first))
 
         def run(item: Any) -> T:
             child = idle.get()
@@ -62,10 +66,14 @@ class LocalWorkers:
                 ) from None
             finally:
                 idle.put(child)
+                unfinished.release()
+
+        def submit(item: Any) -> Future[T]:
+            unfinished.acquire()
+            return threads.submit(run, item)
 
         with ThreadPoolExecutor(len(first)) as threads, ExitStack() as children:
             for _ in first:
                 idle.put(child := Child(_WORKER_ENVIRONMENT))
                 children.callback(child.stop)
-            ahead = 2 * len(first)
-            yield from in_order(lambda item: threads.submit(run, item), chain(first, items), ahead)
+            yield from in_order(submit, chain(first, items), ahead=_MOST_WAITING * len(first))
