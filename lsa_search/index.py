@@ -265,7 +265,7 @@ class Index:
 
         _check(top, "latent", "auto")
         reader = self.reader
-        reader.space("tagged")
+        reader.require_tags()
         parsed = parse(query, reader)
 
         def side(tokens: list, space: SpaceChoice) -> Side:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from lsa_search.analysis.labels import labelled
-from lsa_search.analysis.report import Report, require_tags, study
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.rocchio import NO_CATEGORY, Method, Rocchio, tag_set_of
 from lsa_search.analysis.vectors import count_new, count_stored
 from lsa_search.errors import OptionError, SourceError, check_choice, check_range
@@ -43,7 +43,7 @@ def classify(
     check_range(1, top=top)
     reader, tag_set = index.reader, tag_set_of(method)
     if tag_set != "none":
-        require_tags(reader)
+        reader.require_tags()
     names, rows, categories, _ = labelled(reader)
     documents, skipped = _read(
         [items] if isinstance(items, str | Document | os.PathLike) else items

@@ -13,9 +13,9 @@ from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.lines import document_bounds
 from lsa_search.search.words.patterns import Pattern
+from lsa_search.text.analyzer import SENTENCE_ENDS
 from lsa_search.text.markup import html_table
 from lsa_search.text.tags import CLASS_OF, CLASSES, TAGS
-from lsa_search.text.words import keys_of
 
 Side = Literal["left", "right"]
 
@@ -24,7 +24,6 @@ WORD_CLASSES = (*CLASSES, "other")
 _CLASS_OF_CODE = np.array(
     [WORD_CLASSES.index(CLASS_OF.get(tag, "other")) for tag in TAGS], np.uint8
 )
-_SENTENCE_ENDS = (".", "!", "?")
 _HIGHEST_LOG_DICE = 14
 
 
@@ -98,9 +97,8 @@ def _count_beside(
     A window stops at the end of a sentence, and before its position's limit.
     """
     corpus = reader.corpus
-    marks = keys_of(reader.analyzer.analyze(_SENTENCE_ENDS).stems)
     ends_sentence = np.zeros(len(corpus.lexicon), bool)
-    ends_sentence[reader.vocabulary.stems.uses_of(marks)] = True
+    ends_sentence[reader.vocabulary.stems.uses_of(np.array(SENTENCE_ENDS))] = True
     counts, room = np.zeros(len(corpus.lexicon), np.int64), abs(limits - positions)
     for distance in range(1, window + 1):
         inside = room > distance

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.analysis.report import Listing, require_tags, study
+from lsa_search.analysis.report import Listing, study
 from lsa_search.arrays.ragged import stretches
 from lsa_search.errors import OptionError, check_choice, check_range
 from lsa_search.index import Index
@@ -63,7 +63,7 @@ def frequent_terms(
     reader, lexicon = index.reader, index.reader.corpus.lexicon
     name: SpaceName = ("tagged" if word_class else "untagged") if space == "auto" else space
     if word_class or name == "tagged":
-        require_tags(reader)
+        reader.require_tags()
     scope = Scope.of_filters(filters, reader)
     counts = use_counts(reader, scope.documents)
     uses = np.flatnonzero((lexicon.roles == CONTENT) & (counts > 0))
@@ -82,7 +82,7 @@ def use_counts(reader: IndexReader, documents: np.ndarray | None) -> np.ndarray:
         return corpus.lexicon.counts
     if documents.mean() > 0.5:  # The other documents are fewer to count.
         return corpus.lexicon.counts - use_counts(reader, ~documents)
-    passages = np.flatnonzero(documents[corpus.document_of])
+    passages = np.flatnonzero(corpus.passages_of(documents))
     counts = np.zeros(len(corpus.lexicon), np.int64)
     for some in stretches(corpus.passages.tokens[passages], _TOKENS_AT_ONCE):
         uses = corpus.uses_at(corpus.passage_tokens(passages[some])[0])

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.analysis.report import require_tags
 from lsa_search.arrays.ragged import first_of_each
 from lsa_search.reader.index_reader import IndexReader
 from lsa_search.text.analyzer import CONTENT
@@ -27,7 +26,7 @@ def find_homographs(
 
     `class_of` gives the class of each tag that counts. Stop words do not count.
     """
-    require_tags(reader)
+    reader.require_tags()
     lexicon, names = reader.corpus.lexicon, sorted(set(class_of.values()))
     class_of_code = np.array([names.index(class_of[t]) if t in class_of else -1 for t in TAGS])
     classes = class_of_code[TERM_TAGS[reader.settings.tags][lexicon.tags]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from lsa_search.analysis.report import Report, require_tags, study
+from lsa_search.analysis.report import Report, study
 from lsa_search.analysis.vectors import count_stored, sample_mask
 from lsa_search.analysis.word_classes import WORD_CLASSES, idf, in_class, tfidf
 from lsa_search.errors import OptionError, check_choice, check_range
@@ -63,7 +63,7 @@ def importance(
     check_range(0, seed=seed)
     if min(sample, len(index)) > MAX_SAMPLE:
         raise OptionError(f"sample is at most {MAX_SAMPLE:,}, not {sample:,}.")
-    require_tags(index.reader)
+    index.reader.require_tags()
     rows = np.flatnonzero(sample_mask(len(index), sample, seed))
     classes = measure_classes(count_stored(index.reader.corpus, rows, "coarse"), formula)
     values = {name: measured.information for name, measured in classes.items()}

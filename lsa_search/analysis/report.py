@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
-from lsa_search.reader.index_reader import IndexReader
 from lsa_search.store.damage import reports_damage
 
 F = TypeVar("F")
@@ -12,11 +11,6 @@ F = TypeVar("F")
 def study(function: F) -> F:
     """Decorates a function of an Index: a failure on a damaged index becomes a StoreError."""
     return reports_damage(lambda index: index.folder)(function)
-
-
-def require_tags(reader: IndexReader) -> None:
-    """Raise QueryError if the index has no tagged space."""
-    reader.space("tagged")
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def update(
             written = inventory == before and not old.moves and (old.stored.files or not folder)
             return old.stored if written else _store_inventory(draft, old, inventory), changes
 
-        kept = revision.kept[old.corpus.documents.files][old.corpus.document_of]
+        kept = old.corpus.passages_of(revision.kept[old.corpus.documents.files])
         shards = [_of_files(Shard(with_own_ids(old), old.postings), revision.kept, 0)]
         shards += (_of_files(shard, revision.fresh, kept_files) for shard in revision.shards)
         draft.build_on(old.stored)
@@ -91,7 +91,7 @@ def _store_inventory(draft: Draft, old: IndexReader, inventory: Inventory) -> St
 def _of_files(shard: Shard, files: np.ndarray, first_row: int) -> Shard:
     """Only the documents of the files in the mask, which get the rows from `first_row` on."""
     documents = files[shard.corpus.documents.files]
-    passages = documents[shard.corpus.document_of]
+    passages = shard.corpus.passages_of(documents)
     with ThreadPoolExecutor() as threads:
         selected = threads.map(lambda counts: counts.select(passages), shard.counts.values())
         corpus = shard.corpus.select(documents)

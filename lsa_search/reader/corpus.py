@@ -163,7 +163,7 @@ class Corpus:
         """Only the documents in the mask. Nothing of the others stays, not even their words."""
         if keep.all():
             return self
-        passages = keep[self.document_of]
+        passages = self.passages_of(keep)
         kept = np.repeat(passages, self.passages.tokens)
         lost = np.bincount(lexicon_rows(self.tokens[~kept]), minlength=len(self.lexicon))
         lexicon = replace(self.lexicon, counts=self.lexicon.counts - lost)

@@ -109,6 +109,10 @@ class IndexReader:
             raise QueryError("This index has no tags. Build it again with fine or coarse tags.")
         return self.spaces[name]
 
+    def require_tags(self) -> None:
+        """Raise QueryError if the index has no tagged space."""
+        self.space("tagged")
+
     @property
     def document_count(self) -> int:
         return len(self.relations)
@@ -156,10 +160,14 @@ class IndexReader:
             return title
         return title_from_name(self._files.names[file])
 
-    @property
-    def titled(self) -> np.ndarray:
-        """A mask of the documents that have a title of their own."""
-        return cast(Strings, self.corpus.fields["title"]).sizes > 0
+    @cached_property
+    def opens_with_title(self) -> np.ndarray:
+        """A mask of the first passages of the documents that have a title of their own."""
+        mask = np.zeros(self.passage_count, bool)
+        mask[self.corpus.passage_offsets[:-1]] = (
+            cast(Strings, self.corpus.fields["title"]).sizes > 0
+        )
+        return mask
 
     def path(self, row: int) -> str | None:
         file = self.corpus.documents.files.item(row)

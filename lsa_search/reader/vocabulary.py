@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_search.arrays.ragged import first_of_each
+from lsa_search.arrays.ragged import distinct
 from lsa_search.reader.lexicon import Lexicon, StemIndex
 from lsa_search.settings import Settings, SpaceName, TagSet
 from lsa_search.text.analyzer import GRAMMATICAL, Analyzer
@@ -80,8 +80,7 @@ class Vocabulary:
         if not len(keys):
             return []
         lexicon, tag_set = self.lexicon, self._settings.spaces[space]
-        stems = np.sort(keys & WORD_MASK)
-        uses = self.stems.uses_of(stems[first_of_each(stems)])
+        uses = self.stems.uses_of(distinct(keys & WORD_MASK))
         terms, words = lexicon.terms(tag_set, uses), lexicon.words[uses]
         order = np.lexsort((words, terms))
         uses, terms, words = uses[order], terms[order], words[order]

@@ -16,7 +16,6 @@ _THREADS_PAY = 20_000  # passages. In a smaller index, a query is mostly Python'
 
 def answer_many(answer: Callable[[str], T], queries: Iterable[str], passages: int) -> Iterator[T]:
     """`answer` of each query, in order, for an index of so many `passages`."""
-
     queries = iter(queries)
     for query in queries:
         yield answer(query)

@@ -76,8 +76,7 @@ def scored_arrays(reader: IndexReader, name: SpaceName) -> scoring.Scored:
     scales = 1 / np.sqrt(squares + max(squares.mean(), np.float32(1)))
     opens_document = np.zeros(reader.passage_count, bool)
     opens_document[corpus.passage_offsets[:-1]] = True
-    named = opens_document & (tables[1].squares > 0)
-    named[corpus.passage_offsets[:-1][reader.titled]] = False
+    named = opens_document & (tables[1].squares > 0) & ~reader.opens_with_title
     title_scales = np.where(opens_document, np.float32(1), np.float32(SECTION))
     title_scales /= np.sqrt(np.maximum(tables[1].squares, np.float32(1)))
     minor = corpus.passages.minor

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lsa_search.arrays.ragged import first_of_each, offsets_of, ranges, stretches
+from lsa_search.arrays.ragged import distinct, first_of_each, offsets_of, ranges, stretches
 from lsa_search.text.words import NO_WORD
 
 if TYPE_CHECKING:
@@ -64,8 +64,7 @@ class Counts:
         """One matrix with the passages of all the parts, in order."""
         if len(parts) == 1:
             return parts[0]._with_types(np.int64, np.int32)
-        keys = np.sort(np.concatenate([part.keys for part in parts]))
-        keys = keys[first_of_each(keys)]
+        keys = distinct(np.concatenate([part.keys for part in parts]))
         rows = [keys.searchsorted(part.keys).astype(np.int32) for part in parts]
         sizes = np.zeros(len(keys), np.int64)
         for part, terms in zip(parts, rows, strict=True):

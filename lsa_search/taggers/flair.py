@@ -53,9 +53,8 @@ class FlairTagger:
         words = [forms[number] for number in tokens.ids[shown].tolist()]
         runs = np.searchsorted(shown, tokens.runs).tolist()
         windows = [window for run in pairwise(runs) for window in _windows(words, *run)]
-        windows.sort(
-            key=lambda window: window.start - window.stop
-        )  # Similar lengths need less padding.
+        # Similar lengths need less padding.
+        windows.sort(key=lambda window: window.start - window.stop)
 
         codes = np.full(len(tokens.ids), _UNKNOWN, np.uint8)
         for start in range(0, len(windows), BATCH):

@@ -31,6 +31,13 @@ _SEAM = re.compile(
 )
 
 
+def _stem_of_mark(mark: str) -> str:
+    return ascii(mark[:MAX_WORD_LENGTH])
+
+
+SENTENCE_ENDS = tuple(keys_of(map(_stem_of_mark, ".!?")))  # the keys of their stems
+
+
 class Analysis(NamedTuple):
     """One entry for each form."""
 
@@ -51,7 +58,7 @@ class Analyzer:
         roles = [CONTENT] * len(forms)
         for place, spelling in enumerate(spellings):
             if not spelling:
-                stems[place], roles[place] = ascii(forms[place][:MAX_WORD_LENGTH]), PUNCTUATION
+                stems[place], roles[place] = _stem_of_mark(forms[place]), PUNCTUATION
             elif spelling in stop_list:
                 capitals = forms[place].isupper() and len(spelling) > 1 and spelling.isalpha()
                 stems[place], roles[place] = spelling, CAPITALS if capitals else STOP

@@ -1,11 +1,11 @@
 """Which tokens of a passage match a query, and where they stand in its text."""
 
 import re
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from lsa_search.arrays.ragged import offsets_of
 from lsa_search.reader.corpus import Corpus
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows
 from lsa_search.search.kernels.excerpts import match_tokens
@@ -107,7 +107,7 @@ class Highlighter:
 
 def _select(sought: Sought, rows: np.ndarray) -> Words:
     stems = list(map(sought.stems, rows.tolist()))
-    offsets = np.fromiter(accumulate(map(len, stems), initial=0), np.int64)
+    offsets = offsets_of(np.array(list(map(len, stems)), np.int64))
     columns = (column[rows] for column in sought.arrays[2:])
     return Words(np.concatenate([sought.arrays.stems[:0], *stems]), offsets, *columns)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from lsa_search.arrays.ragged import offsets_of, ranges
 from lsa_search.reader.corpus import LAYOUTS, Corpus
-from lsa_search.reader.index_reader import IndexReader
 from lsa_search.reader.tokens import is_glued, is_repeat, lexicon_rows
 from lsa_search.search.display.highlights import Highlighter, Span
 from lsa_search.search.kernels.excerpts import SNIPPET_TOKENS, choose_excerpts
@@ -25,7 +24,7 @@ class Snippet(NamedTuple):
 def make_snippets(highlighter: Highlighter, passages: np.ndarray) -> list[Snippet]:
     """The snippets of some passages. Made together, they share the cost of each NumPy call."""
     reader, stems = highlighter.search.reader, highlighter.search.index.text.stems
-    corpus, titled = reader.corpus, reader.derived(_opens_with_title)[passages]
+    corpus, titled = reader.corpus, reader.opens_with_title[passages]
     tokens, offsets, matches = highlighter.matches(passages)
     firsts, anchors, cut = choose_excerpts(
         tokens, offsets, titled, matches, highlighter.weights, stems
@@ -41,12 +40,6 @@ def make_snippets(highlighter: Highlighter, passages: np.ndarray) -> list[Snippe
             texts, (left > sizes).tolist(), positions, strict=True
         )
     ]
-
-
-def _opens_with_title(reader: IndexReader) -> np.ndarray:
-    mask = np.zeros(reader.passage_count, bool)
-    mask[reader.corpus.passage_offsets[:-1]] = reader.titled
-    return mask
 
 
 def _write_out(

@@ -6,13 +6,12 @@ from lsa_search.arrays.compiling import Compilable, kernel
 from lsa_search.reader.tokens import continues_heading, in_heading, is_glued, lexicon_rows
 from lsa_search.search.kernels.closeness import Text, Typed, word_of_each_use
 from lsa_search.search.kernels.keywords import Postings, Words, find_terms
-from lsa_search.text.words import keys_of
+from lsa_search.text.analyzer import SENTENCE_ENDS
 
 SNIPPET_TOKENS = 40
 _LEAD_TOKENS = 12  # that may come before the first match
 _MATCHES_CONSIDERED = 400
 _HEADING_BONUS = 1.3  # A match in a heading is likelier to be what was sought.
-_PERIOD, _EXCLAMATION_MARK, _QUESTION_MARK = keys_of([ascii(mark) for mark in ".!?"])
 
 
 @Compilable
@@ -108,8 +107,7 @@ def _anchor(tokens: np.ndarray, body: int, matches: np.ndarray, weights: np.ndar
 def _opening(tokens: np.ndarray, earliest: int, anchor: int, stems: np.ndarray) -> tuple[int, bool]:
     """Where to begin: with the anchor's sentence or heading if that is near, and whether it is."""
     for place in range(anchor, earliest, -1):
-        before = stems[lexicon_rows(tokens[place - 1])]
-        ends = before in (_PERIOD, _EXCLAMATION_MARK, _QUESTION_MARK)
+        ends = stems[lexicon_rows(tokens[place - 1])] in SENTENCE_ENDS
         changes = in_heading(tokens[place]) != in_heading(tokens[place - 1])
         if (ends or changes) and not is_glued(tokens[place]):
             return place, True

@@ -60,7 +60,7 @@ class CandidatePool:
         reader, counts = self.reader, self.reader.space("untagged").counts
         frequencies = counts.document_frequencies
         if self.documents is not None:
-            allowed = self.documents[reader.corpus.document_of][counts.passages]
+            allowed = reader.corpus.passages_of(self.documents)[counts.passages]
             frequencies = counts.sum_by_term(allowed, np.int32)
         return frequencies[count_rows(np.s_[:], reader)]
 

@@ -40,7 +40,7 @@ class Pattern(NamedTuple):
         if not 1 <= len(tokens) <= MAX_TOKENS:
             raise QueryError(f"Give a word, or a pattern of up to {MAX_TOKENS} words.")
         if any(token.suffix for token in tokens):
-            reader.space("tagged")
+            reader.require_tags()
         return cls(tokens, Scope.of(query, reader))
 
     def find(self, reader: IndexReader) -> np.ndarray:

@@ -38,7 +38,7 @@ class Scope(NamedTuple):
         if self.documents is None:
             return positions
         corpus, firsts = reader.corpus, positions if positions.ndim == 1 else positions[:, 0]
-        return positions[self.documents[corpus.document_of][corpus.passages_at(firsts)]]
+        return positions[corpus.passages_of(self.documents)[corpus.passages_at(firsts)]]
 
 
 def only_limits(query: Query) -> Query:

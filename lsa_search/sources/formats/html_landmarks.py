@@ -68,7 +68,7 @@ _LONGEST_LABELS = 300  # characters that navigation may have beside its links
 
 
 def landmark_of(node: Node, tag: str) -> Landmark | None:
-    """What an element of one of the CONTAINERS landmarks to be."""
+    """What an element of one of the CONTAINERS claims to be."""
     attributes = node.attributes
     role = attributes.get("role") or ""
     if role in _BY_ROLE:
