@@ -19,7 +19,8 @@ _UTF_16_LABELS = ("utf-16", "unicode", "ucs-2")
 _INVALID_BYTES = "lsa_search.invalid_bytes"  # the name of an error handler
 _LINE_END = re.compile(rb"[\r\n]")
 
-# A file is binary if its start has a NUL, and more control characters than one in so many.
+# A file is binary if its start has a NUL or invalid bytes, and more control characters than one
+# in so many.
 _SAMPLE_BYTES = 1 << 16
 _CHARACTERS_PER_CONTROL = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
@@ -44,8 +45,10 @@ def decode(data: bytes, *, declared: str | None = None) -> str:
 
     encoding = webencodings.lookup(declared) if declared else None
     name = _READ_AS.get(encoding.name, encoding.name) if encoding else "utf-8"
-    if data.find(b"\0", 0, _SAMPLE_BYTES) >= 0:
-        _refuse_binary(webencodings.decode(data.rstrip(b"\0")[:_SAMPLE_BYTES], name)[0])
+    sample, _ = webencodings.decode(data.rstrip(b"\0")[:_SAMPLE_BYTES], name)
+    has_invalid_bytes = "\N{REPLACEMENT CHARACTER}" in sample[:-1]  # The last may be cut in two.
+    if has_invalid_bytes or data.find(b"\0", 0, _SAMPLE_BYTES) >= 0:
+        _refuse_binary(sample)
     text, _ = webencodings.decode(data, name, errors=_INVALID_BYTES)
     return with_line_feeds(text.replace("\0", " "))
 

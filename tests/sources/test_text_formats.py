@@ -33,6 +33,7 @@ def test_compressed_text_and_stray_nuls(tmp_path):
         ("a.html", b"<script>only()</script>", "has no text"),
         ("a.txt", bytes(range(256)), "is binary"),
         ("a.csv", bytes(range(256)), "is binary"),
+        ("a.txt", bytes(range(1, 256)), "is binary"),
         ("a.txt", "no mark".encode("utf-16-le"), "UTF-16"),
         ("a.txt.gz", b"not compressed", "is damaged"),
     ],
